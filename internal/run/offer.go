@@ -21,7 +21,9 @@ const (
 	ownTools = 2
 )
 
-func (r row) scope() toolset.Scope { return toolset.Scope{Agent: r.Agent, Draft: r.IsTest, Run: true} }
+func (r row) scope() toolset.Scope {
+	return toolset.Scope{Agent: r.Agent, Draft: r.IsTest, Run: true, OnlyKnowledge: r.IsVisitor}
+}
 
 // capabilities are what servers are told that they may ask.
 func (r row) capabilities() wire.Capabilities {
@@ -35,7 +37,7 @@ type plainSize struct{}
 
 // toolsetFor returns the toolset that fits a model. It dials nothing.
 func (w *worker) toolsetFor(ctx context.Context, m *model.Ready) (*toolset.Toolset, error) {
-	if w.IsVisitor {
+	if w.IsVisitor && !w.WithKnowledge {
 		return &toolset.Toolset{Scope: w.scope()}, nil
 	}
 	scope, caller := w.scope(), connection.Caller{Host: w.host, Capabilities: w.capabilities()}

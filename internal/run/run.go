@@ -77,6 +77,7 @@ type row struct {
 	Run
 	OrgID, KeyID            string
 	IsVisitor, IsUnattended bool
+	WithKnowledge           bool
 	Depth                   int
 	Cost                    int64
 	IdempotencyKey          *string

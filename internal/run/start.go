@@ -44,6 +44,8 @@ type Start struct {
 	Unattended bool
 	// Visitor says that the author is anonymous, so the model gets no tools. The actor only pays.
 	Visitor bool
+	// WithKnowledge gives a visitor's model the agent's knowledge bases and skills after all, and nothing else.
+	WithKnowledge bool
 	// Before runs once the turn is known to be allowed, and may refuse it.
 	Before func(conversationID string) error
 	// Within runs in the transaction that stores the run, and may refuse it.
@@ -96,7 +98,7 @@ var (
 // prepare checks all that needs no transaction.
 func (s *Runs) prepare(ctx context.Context, actor *identity.Actor, in Start) (r row, c Conversation, err error) {
 	now := db.Now()
-	r = row{OrgID: actor.OrgID, KeyID: actor.KeyID, IsVisitor: in.Visitor, IsUnattended: in.Unattended, Claim: rand.Text(), DueAt: leaseEnd()}
+	r = row{OrgID: actor.OrgID, KeyID: actor.KeyID, IsVisitor: in.Visitor, WithKnowledge: in.WithKnowledge, IsUnattended: in.Unattended, Claim: rand.Text(), DueAt: leaseEnd()}
 	r.Run = Run{ID: db.NewID("run"), Status: Running, Agent: in.Agent, MemberID: actor.MemberID, Surface: in.Surface, ParentID: in.ParentID, CreatedAt: now}
 	c = Conversation{
 		ID: db.NewID("cnv"), OrgID: actor.OrgID, KeyID: actor.KeyID, MemberID: actor.MemberID, Agent: in.Agent, IsTest: in.Draft, Surface: in.Surface,
@@ -193,9 +195,9 @@ func (r row) insert(tx *identity.Tx, c Conversation, in Start) error {
 	tx.DoNamed(`
 		INSERT INTO runs (id, org_id, conversation_id, member_id, key_id, agent, version, is_test, is_visitor, is_unattended, surface, parent_id, depth, model,
 			status, reason, error, steps, input_tokens, cache_read_tokens, cache_write_tokens, output_tokens, cost, cost_is_lower_bound,
-			idempotency_key, claim, due_at, nudged, cancelling, created_at)
+			with_knowledge, idempotency_key, claim, due_at, nudged, cancelling, created_at)
 		VALUES (:id, :org_id, :conversation_id, :member_id, :key_id, :agent, :version, :is_test, :is_visitor, :is_unattended, :surface, :parent_id, :depth, :model,
-			:status, '', '', 0, 0, 0, 0, 0, 0, FALSE, :idempotency_key, :claim, :due_at, FALSE, FALSE, :created_at)`, r)
+			:status, '', '', 0, 0, 0, 0, 0, 0, FALSE, :with_knowledge, :idempotency_key, :claim, :due_at, FALSE, FALSE, :created_at)`, r)
 	tx.Check(r.newEntry(model.User, body{Parts: texts(in.Input)}).insert(tx.Ctx, tx.Tx))
 	return nil
 }

@@ -64,6 +64,9 @@ func (r *Resolver) makePlan(ctx context.Context, actor *identity.Actor, scope Sc
 	if err != nil {
 		return nil, err
 	}
+	if scope.OnlyKnowledge {
+		spec = agent.Spec{Slug: spec.Slug, Instructions: spec.Instructions, ContextUse: agent.ContextUse{ResultCap: spec.ResultCap}, CollectionIDs: spec.CollectionIDs, SkillIDs: spec.SkillIDs}
+	}
 	use := builtin.Use{Actor: actor, Spec: spec, IsRun: scope.Run, IsDraft: scope.Draft}
 	p.instructions = spec.Instructions
 	p.use = agent.ContextUse{ToolSearch: spec.ToolSearch || scope.Defaults.ToolSearch, ResultCap: cmp.Or(spec.ResultCap, scope.Defaults.ResultCap)}

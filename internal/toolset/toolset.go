@@ -20,6 +20,8 @@ type Scope struct {
 	Platform      bool   // Jackfield's own tools, in place of a server
 	// Draft is an agent's draft, for a test. Run says that Jackfield drives the model.
 	Draft, Run bool
+	// OnlyKnowledge leaves out all that an agent has but its knowledge bases and skills, for someone anonymous.
+	OnlyKnowledge bool
 	// Defaults hold for an agent where its own spec sets nothing.
 	Defaults agent.ContextUse
 }
