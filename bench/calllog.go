@@ -7,8 +7,9 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
 	"time"
+
+	"github.com/jackfield-mcp/jackfield/bench/internal/control"
 )
 
 const (
@@ -22,11 +23,11 @@ const (
 
 // checkCallLog fails unless the metrics and the log each hold exactly that many calls.
 func (j *jackfield) checkCallLog(ctx context.Context, calls int) error {
-	metrics, err := fetch(ctx, http.MethodGet, j.url("/metrics"), j.ownerKey, "")
+	metrics, err := control.Fetch(ctx, http.MethodGet, j.url("/metrics"), j.ownerKey, "")
 	if err != nil {
 		return err
 	}
-	counted, err := sumSeries(string(metrics), callsMetric)
+	counted, err := control.SumSeries(string(metrics), callsMetric)
 	if err != nil {
 		return err
 	}
@@ -58,7 +59,7 @@ func (j *jackfield) countLoggedCalls(ctx context.Context, pages int) (int, error
 			Items      []struct{ ID json.RawMessage }
 			NextCursor string `json:"next_cursor"`
 		}
-		if err := fetchJSON(ctx, http.MethodGet, j.url("/api/v1/calls?"+query.Encode()), j.ownerKey, "", &page); err != nil {
+		if err := control.FetchJSON(ctx, http.MethodGet, j.url("/api/v1/calls?"+query.Encode()), j.ownerKey, "", &page); err != nil {
 			return 0, err
 		}
 		for _, call := range page.Items {
@@ -70,21 +71,4 @@ func (j *jackfield) countLoggedCalls(ctx context.Context, pages int) (int, error
 		query.Set("cursor", page.NextCursor)
 	}
 	return len(ids), nil
-}
-
-// sumSeries adds up a counter over all its labels, in Prometheus's text format.
-func sumSeries(metrics, name string) (int, error) {
-	var sum float64
-	for line := range strings.Lines(metrics) {
-		if !strings.HasPrefix(line, name+"{") && !strings.HasPrefix(line, name+" ") {
-			continue
-		}
-		fields := strings.Fields(line)
-		value, err := strconv.ParseFloat(fields[len(fields)-1], 64)
-		if err != nil {
-			return 0, fmt.Errorf("metric %s: %w", name, err)
-		}
-		sum += value
-	}
-	return int(sum), nil
 }

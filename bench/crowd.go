@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+
+	"github.com/jackfield-mcp/jackfield/bench/internal/control"
 )
 
 const (
@@ -20,7 +22,7 @@ func (j *jackfield) populate(ctx context.Context, up *upstream, crowd bool) (err
 	}
 	api := func(method, path, key, body string, args ...any) {
 		if err == nil {
-			err = fetchJSON(ctx, method, j.url("/api/v1"+path), key, fmt.Sprintf(body, args...), &reply)
+			err = control.FetchJSON(ctx, method, j.url("/api/v1"+path), key, fmt.Sprintf(body, args...), &reply)
 		}
 	}
 	connect := func(name string) {

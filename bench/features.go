@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"net/http"
+
+	"github.com/jackfield-mcp/jackfield/bench/internal/control"
 )
 
 // captureContent has every connection's arguments and results kept.
@@ -18,11 +20,11 @@ func (j *jackfield) addRule(ctx context.Context) error {
 
 func (j *jackfield) setOnConnections(ctx context.Context, setting, body string) error {
 	var connections struct{ Items []struct{ ID string } }
-	if err := fetchJSON(ctx, http.MethodGet, j.url("/api/v1/mcp-connections"), j.ownerKey, "", &connections); err != nil {
+	if err := control.FetchJSON(ctx, http.MethodGet, j.url("/api/v1/mcp-connections"), j.ownerKey, "", &connections); err != nil {
 		return err
 	}
 	for _, c := range connections.Items {
-		if _, err := fetch(ctx, http.MethodPut, j.url("/api/v1/mcp-connections/"+c.ID+"/"+setting), j.ownerKey, body); err != nil {
+		if _, err := control.Fetch(ctx, http.MethodPut, j.url("/api/v1/mcp-connections/"+c.ID+"/"+setting), j.ownerKey, body); err != nil {
 			return err
 		}
 	}

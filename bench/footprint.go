@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/jackfield-mcp/jackfield/bench/internal/child"
+	"github.com/jackfield-mcp/jackfield/bench/internal/control"
 	"github.com/jackfield-mcp/jackfield/bench/internal/mcpload"
 	"github.com/jackfield-mcp/jackfield/bench/internal/procstat"
 )
@@ -59,7 +61,7 @@ func (r *rig) holdSessions(ctx context.Context, keepConnections bool) (memoryUse
 	for i := range idleSessions {
 		s, err := j.connectAndList()
 		if err != nil {
-			return memoryUse{}, j.process.explain(fmt.Errorf("session %d: %w", i+1, err))
+			return memoryUse{}, j.process.Explain(fmt.Errorf("session %d: %w", i+1, err))
 		}
 		sessions = append(sessions, s)
 		if !keepConnections {
@@ -90,7 +92,7 @@ func (b *bench) measureRestart(ctx context.Context) ([]footprint, error) {
 		}
 		var millis []float64
 		for range b.rounds {
-			if err := j.process.stop(); err != nil {
+			if err := j.process.Stop(); err != nil {
 				return nil, err
 			}
 			start := time.Now()
@@ -120,7 +122,7 @@ func (r *rig) startQuietJackfield(ctx context.Context) (*jackfield, error) {
 }
 
 func (j *jackfield) awaitToolList(ctx context.Context) error {
-	return j.process.await(ctx, func() error {
+	return j.process.Await(ctx, func() error {
 		s, err := j.connectAndList()
 		if err == nil {
 			s.Disconnect()
@@ -132,8 +134,8 @@ func (j *jackfield) awaitToolList(ctx context.Context) error {
 // connectAndList does what a host does when it starts.
 func (j *jackfield) connectAndList() (*mcpload.Session, error) {
 	s, err := mcpload.Dial(mcpload.Host{
-		URL: j.endpoint(), Header: bearer(j.agentKey),
-		Revision: mcpload.SessionRevision, Capabilities: j.rig.capabilities, Timeout: patience,
+		URL: j.endpoint(), Header: control.Bearer(j.agentKey),
+		Revision: mcpload.SessionRevision, Capabilities: j.rig.capabilities, Timeout: child.Patience,
 	})
 	if err != nil {
 		return nil, err
@@ -152,6 +154,6 @@ func (j *jackfield) restingMiB(ctx context.Context) (float64, error) {
 	case <-ctx.Done():
 		return 0, ctx.Err()
 	}
-	usage, err := procstat.Read(j.process.pid())
+	usage, err := procstat.Read(j.process.PID())
 	return float64(usage.RSSKiB) / 1024, err
 }

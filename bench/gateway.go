@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"net/http"
 	"time"
+
+	"github.com/jackfield-mcp/jackfield/bench/internal/child"
+	"github.com/jackfield-mcp/jackfield/bench/internal/control"
 )
 
 const (
@@ -27,7 +30,7 @@ type gateway struct {
 	header     http.Header
 	toolPrefix string
 	wrapper    string
-	process    *process // nil for the direct connection
+	process    *child.Process // nil for the direct connection
 
 	// For a gateway that keeps a log: how long it may go on writing after a
 	// reply, and a check that it holds the given number of calls.
@@ -65,7 +68,7 @@ func (r *rig) startGateway(ctx context.Context, name string, up *upstream, row s
 			return gateway{}, err
 		}
 		return gateway{
-			url: j.endpoint(), header: bearer(j.agentKey), toolPrefix: toolPrefix, wrapper: j.wrapper, process: j.process,
+			url: j.endpoint(), header: control.Bearer(j.agentKey), toolPrefix: toolPrefix, wrapper: j.wrapper, process: j.process,
 			logDelay: logDelay, checkLog: j.checkCallLog,
 		}, nil
 	}

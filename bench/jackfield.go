@@ -8,9 +8,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/jackfield-mcp/jackfield/bench/internal/child"
+	"github.com/jackfield-mcp/jackfield/bench/internal/control"
 	"github.com/jackfield-mcp/jackfield/bench/internal/loopback"
 )
 
@@ -23,7 +24,7 @@ type jackfield struct {
 	ownerKey, agentKey string
 	wrapper            string // the tool through which clients call, if any
 	profilePath        string // empty for no profile
-	process            *process
+	process            *child.Process
 }
 
 // startJackfield sets up a new deployment in front of up. With -profile, it is
@@ -49,16 +50,16 @@ func (r *rig) startJackfield(ctx context.Context, up *upstream, profileName stri
 	if err := j.launch(); err != nil {
 		return nil, err
 	}
-	if err := j.process.await(ctx, func() error {
-		_, err := fetch(ctx, http.MethodGet, j.url("/readyz"), "", "")
+	if err := j.process.Await(ctx, func() error {
+		_, err := control.Fetch(ctx, http.MethodGet, j.url("/readyz"), "", "")
 		return err
 	}); err != nil {
 		return nil, err
 	}
 
 	var created struct{ Key string }
-	if err := fetchJSON(ctx, http.MethodPost, j.url("/api/v1/api-keys"), j.ownerKey, `{"name":"bench","agent":"default"}`, &created); err != nil {
-		return nil, j.process.explain(err)
+	if err := control.FetchJSON(ctx, http.MethodPost, j.url("/api/v1/api-keys"), j.ownerKey, `{"name":"bench","agent":"default"}`, &created); err != nil {
+		return nil, j.process.Explain(err)
 	}
 	j.agentKey = created.Key
 	return j, nil
@@ -85,9 +86,7 @@ func (j *jackfield) writeConfig(up *upstream) error {
 func (j *jackfield) launch() (err error) {
 	cmd := exec.Command(j.rig.jackfieldBinary, "serve",
 		"--listen", j.addr, "--data", filepath.Join(j.dir, "data"), "--config", j.configPath())
-	// The user's own settings could point it at a real database.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "JACKFIELD_") })
-	cmd.Env = append(cmd.Env, "JACKFIELD_OWNER_KEY="+j.ownerKey)
+	cmd.Env = append(child.Environment(), "JACKFIELD_OWNER_KEY="+j.ownerKey)
 	cmd.Env = append(cmd.Env, "JACKFIELD_ALLOWED_HOSTS="+strings.TrimSuffix(j.allowedHost+","+j.rig.alsoAllowed, ","))
 	if j.profilePath != "" {
 		cmd.Env = append(cmd.Env, "JACKFIELD_CPU_PROFILE="+j.profilePath)

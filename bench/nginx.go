@@ -2,12 +2,12 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 
+	"github.com/jackfield-mcp/jackfield/bench/internal/child"
 	"github.com/jackfield-mcp/jackfield/bench/internal/loopback"
 )
 
@@ -49,18 +49,8 @@ http {
 }
 `
 
-func findNginx() (string, error) {
-	// Debian installs it outside an ordinary user's PATH.
-	for _, name := range []string{"nginx", "/usr/sbin/nginx"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
-		}
-	}
-	return "", errors.New("nginx is not installed: install it, or leave it out of -gateways")
-}
-
 func (r *rig) startNginx(ctx context.Context, up *upstream) (gateway, error) {
-	binary, err := findNginx()
+	binary, err := child.FindNginx()
 	if err != nil {
 		return gateway{}, err
 	}
@@ -76,5 +66,5 @@ func (r *rig) startNginx(ctx context.Context, up *upstream) (gateway, error) {
 	if err != nil {
 		return gateway{}, err
 	}
-	return gateway{url: mcpURL(addr), process: p}, p.awaitListening(ctx, addr)
+	return gateway{url: mcpURL(addr), process: p}, p.AwaitListening(ctx, addr)
 }

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"slices"
 
+	"github.com/jackfield-mcp/jackfield/bench/internal/child"
 	"github.com/jackfield-mcp/jackfield/bench/internal/loopback"
 )
 
@@ -15,7 +16,7 @@ type rig struct {
 	*bench
 	alsoAllowed string // a host besides the upstream that Jackfield may reach
 	workDir     string
-	processes   []*process
+	processes   []*child.Process
 }
 
 // withRig runs measure, then stops whatever it started.
@@ -28,15 +29,15 @@ func withRig[T any](b *bench, measure func(*rig) (T, error)) (result T, err erro
 	defer func() {
 		// Backwards, so that each gateway stops before its upstream.
 		for _, p := range slices.Backward(r.processes) {
-			err = errors.Join(err, p.stop())
+			err = errors.Join(err, p.Stop())
 		}
 		err = errors.Join(err, os.RemoveAll(dir))
 	}()
 	return measure(r)
 }
 
-func (r *rig) start(cmd *exec.Cmd) (*process, error) {
-	p, err := startProcess(r.workDir, cmd)
+func (r *rig) start(cmd *exec.Cmd) (*child.Process, error) {
+	p, err := child.Start(r.workDir, cmd)
 	if err == nil {
 		r.processes = append(r.processes, p)
 	}
@@ -45,7 +46,7 @@ func (r *rig) start(cmd *exec.Cmd) (*process, error) {
 
 // startServer runs one of the benchmark's own servers on a free address, which
 // it returns once the server listens.
-func (r *rig) startServer(ctx context.Context, name string, args ...string) (*process, string, error) {
+func (r *rig) startServer(ctx context.Context, name string, args ...string) (*child.Process, string, error) {
 	addr, err := loopback.FreeAddr()
 	if err != nil {
 		return nil, "", err
@@ -54,5 +55,5 @@ func (r *rig) startServer(ctx context.Context, name string, args ...string) (*pr
 	if err != nil {
 		return nil, "", err
 	}
-	return p, addr, p.awaitListening(ctx, addr)
+	return p, addr, p.AwaitListening(ctx, addr)
 }

@@ -19,6 +19,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/jackfield-mcp/jackfield/bench/internal/control"
 	"github.com/jackfield-mcp/jackfield/bench/internal/procstat"
 )
 
@@ -88,21 +89,21 @@ func (b *bench) measureRuns(ctx context.Context) ([]footprint, error) {
 		for _, agent := range []struct{ slug, title string }{{"searching", "with tool search"}, {"listing", "with every tool in the request"}} {
 			millis, err := j.timeTurns(ctx, model, agent.slug)
 			if err != nil {
-				return nil, j.process.explain(err)
+				return nil, j.process.Explain(err)
 			}
 			title := fmt.Sprintf("From a message to the model's request, %d servers, %s: ", boundServers, agent.title)
 			figures = append(figures, footprint{title + "the first turn", "ms", millis[0], unbounded},
 				footprint{title + "the slowest other", "ms", slices.Max(millis[1:]), unbounded}, footprint{title + "median", "ms", median(millis), turnMillisTarget})
 		}
 		streams, err := j.streamAtOnce(ctx, model)
-		return append(figures, streams...), errors.Join(err, j.process.stop())
+		return append(figures, streams...), errors.Join(err, j.process.Stop())
 	})
 }
 
 func (j *jackfield) addModelAgents(ctx context.Context, up *upstream, front string) (err error) {
 	post := func(path, body string, args ...any) {
 		if err == nil {
-			_, err = fetch(ctx, http.MethodPost, j.url("/api/v1"+path), j.ownerKey, fmt.Sprintf(body, args...))
+			_, err = control.Fetch(ctx, http.MethodPost, j.url("/api/v1"+path), j.ownerKey, fmt.Sprintf(body, args...))
 		}
 	}
 	var bindings []string
@@ -122,7 +123,7 @@ func (j *jackfield) timeTurns(ctx context.Context, model *standInModel, slug str
 	for range timedTurns {
 		var run struct{ Output, Error string }
 		sent := time.Now()
-		if err := fetchJSON(ctx, http.MethodPost, j.url("/api/v1/agents/"+slug+"/runs"), j.ownerKey, `{"input":"Hello."}`, &run); err != nil {
+		if err := control.FetchJSON(ctx, http.MethodPost, j.url("/api/v1/agents/"+slug+"/runs"), j.ownerKey, `{"input":"Hello."}`, &run); err != nil {
 			return nil, err
 		} else if run.Output != "First second." {
 			return nil, fmt.Errorf("a run said %q: %s", run.Output, run.Error)
@@ -148,7 +149,7 @@ func (j *jackfield) streamAtOnce(ctx context.Context, model *standInModel) ([]fo
 	}
 	begun.Wait()
 	allBegun := time.Since(start)
-	usage, err := procstat.Read(j.process.pid())
+	usage, err := procstat.Read(j.process.PID())
 	model.hold.Unlock()
 	title := fmt.Sprintf("%d runs started together: ", streamingRuns)
 	return []footprint{
@@ -162,7 +163,7 @@ func (j *jackfield) streamRun(ctx context.Context, begun func()) error {
 	if err != nil {
 		return err
 	}
-	request.Header = bearer(j.ownerKey)
+	request.Header = control.Bearer(j.ownerKey)
 	request.Header.Set("Content-Type", "application/json")
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackfield-mcp/jackfield/bench/internal/child"
 	"github.com/jackfield-mcp/jackfield/bench/internal/mcpload"
 )
 
@@ -102,7 +103,7 @@ func (r *rig) startContenders(ctx context.Context, row speedRow) ([]*contender, 
 
 		load := mcpload.Config{
 			Host: mcpload.Host{
-				URL: gw.url, Header: gw.header, Capabilities: r.capabilities, Timeout: patience,
+				URL: gw.url, Header: gw.header, Capabilities: r.capabilities, Timeout: child.Patience,
 				Revision: cmp.Or(served.hostRevision, mcpload.SessionRevision),
 			},
 			Work: served.work,
@@ -111,7 +112,7 @@ func (r *rig) startContenders(ctx context.Context, row speedRow) ([]*contender, 
 		load.Tool = gw.toolPrefix + load.Tool
 		load.Wrapper = gw.wrapper
 		if gw.process != nil {
-			load.PID = gw.process.pid()
+			load.PID = gw.process.PID()
 		}
 		contenders = append(contenders, &contender{name: name, gateway: gw, upstream: up, load: load})
 	}
@@ -127,7 +128,7 @@ func (c *contender) applyLoad(ctx context.Context, duration time.Duration) (*mcp
 	}
 	switch {
 	case err != nil && c.gateway.process != nil:
-		return nil, c.gateway.process.explain(err)
+		return nil, c.gateway.process.Explain(err)
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", c.name, err)
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strconv"
 
+	"github.com/jackfield-mcp/jackfield/bench/internal/control"
 	"github.com/jackfield-mcp/jackfield/bench/internal/mcpload"
 )
 
@@ -79,7 +80,7 @@ func (u *upstream) callsServed(ctx context.Context) (int, error) {
 		return int(info.Size()), nil
 	}
 	var count struct{ Calls int }
-	err := fetchJSON(ctx, http.MethodGet, "http://"+u.addr+"/count", "", "", &count)
+	err := control.FetchJSON(ctx, http.MethodGet, "http://"+u.addr+"/count", "", "", &count)
 	return count.Calls, err
 }
 

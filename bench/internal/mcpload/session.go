@@ -105,6 +105,13 @@ func (s *Session) Close() {
 	s.Disconnect()
 }
 
+// Echo calls a tool that returns its message. The request's id, in Jackfield's call log, is the message too.
+func (s *Session) Echo(tool, message string) error {
+	s.header.Set("X-Request-Id", message)
+	defer s.header.Del("X-Request-Id")
+	return s.callTool(Work{Tool: tool}, message)
+}
+
 // callTool checks that message comes back, padded to work.Bytes unless that is 0.
 func (s *Session) callTool(work Work, message string) error {
 	tool, size := work.Tool, work.Bytes
