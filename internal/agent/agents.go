@@ -19,6 +19,8 @@ import (
 type Agents struct {
 	// Checks can keep a spec from being published. Each returns all that it finds.
 	Checks []func(*identity.Tx, Spec) error
+	// Removing run before an agent is deleted, to drop what no foreign key reaches.
+	Removing []func(tx *identity.Tx, agentID string)
 
 	db          *db.DB
 	directory   *identity.Directory

@@ -156,7 +156,7 @@ func (a *Agents) Delete(ctx context.Context, actor *identity.Actor, slug string)
 		if r.Version > 0 && !actor.Can(identity.PublishAgents, r.thing) {
 			return actor.Lacks(identity.PublishAgents, slug)
 		}
-		remove(tx, r)
+		a.remove(tx, r)
 		return nil
 	})
 	return err
@@ -171,13 +171,16 @@ func (a *Agents) Discard(ctx context.Context, actor *identity.Actor, slug string
 		case r.CreatedBy != actor.MemberID:
 			return fault.New(fault.Forbidden, "only whoever made a draft can discard it")
 		}
-		remove(tx, r)
+		a.remove(tx, r)
 		return nil
 	})
 	return err
 }
 
-func remove(tx *identity.Tx, r *row) {
+func (a *Agents) remove(tx *identity.Tx, r *row) {
+	for _, removing := range a.Removing {
+		removing(tx, r.ID)
+	}
 	tx.Unshare(r.ID)
 	tx.RevokeKeys("agent", r.Slug) // Its slug may be given to another.
 	tx.DoNamed(`DELETE FROM agents WHERE org_id = :org_id AND id = :id`, r)

@@ -51,6 +51,9 @@ type Settings struct {
 	// Drivers speak to model providers. Without them, models can be kept but not asked.
 	Drivers model.Drivers
 
+	// SlackURL and TelegramURL are the operator's: whoever chooses them can speak as any linked member.
+	SlackURL, TelegramURL string
+
 	RegistryURL      string
 	RegistryInterval time.Duration // between scheduled syncs; 0 is none
 	// Curated stands in for the built-in catalogue in searches and checks, for tests.
@@ -100,6 +103,7 @@ func Defaults() Settings {
 		ApprovalWait: 45 * time.Second, RunWait: 50 * time.Second, ApprovalLife: 72 * time.Hour, StaleAfter: 2 * time.Minute,
 		Retention:      audit.Retention{Content: 7},
 		HealthInterval: 15 * time.Minute, OutageGrace: time.Minute, NoticeRetry: 10 * time.Second,
+		SlackURL: "https://slack.com/api", TelegramURL: "https://api.telegram.org",
 		RegistryURL:     catalog.OfficialRegistry,
 		ClientDocuments: true, TokenLifetime: time.Hour, RefreshGrace: 30 * time.Second,
 	}

@@ -78,6 +78,8 @@ func serveCommand(adjust []func(*app.Settings)) *cobra.Command {
 	f.DurationVar(&s.ApprovalWait, "approval-wait", s.ApprovalWait, "time that a held call waits before it is answered with its link")
 	f.DurationVar(&s.ApprovalLife, "approval-life", s.ApprovalLife, "time to decide a held call, and again to make an approved one")
 	f.DurationVar(&s.HealthInterval, "health-interval", s.HealthInterval, "time between two probes of a server; 0 is no periodic probes")
+	f.StringVar(&s.SlackURL, "slack-url", s.SlackURL, "the address of Slack's Web API")
+	f.StringVar(&s.TelegramURL, "telegram-url", s.TelegramURL, "the address of Telegram's Bot API")
 	f.StringVar(&s.RegistryURL, "registry-url", s.RegistryURL, "the MCP registry that a sync reads")
 	f.DurationVar(&s.RegistryInterval, "registry-interval", s.RegistryInterval, "time between two scheduled syncs of the registry; 0 is none")
 	f.DurationVar(&s.OutageGrace, "outage-grace", s.OutageGrace, "time that a server must stay down, or up again, before anyone is told")

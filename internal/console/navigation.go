@@ -23,6 +23,7 @@ var sections = []place{
 	{"/mcp-servers", "MCP servers", "plug", ""},
 	{"/agents", "Agents", "bot", identity.ViewAgents},
 	{"/routines", "Routines", "clock", identity.ViewAgents},
+	{"/channels", "Channels", "radio-tower", identity.RunAgents},
 	{"/knowledge", "Knowledge", "book-open", identity.ViewCollections},
 	{"/skills", "Skills", "graduation-cap", identity.ViewSkills},
 	{"/approvals", "Approvals", "shield-check", identity.DecideApprovals},

@@ -12,6 +12,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/call"
 	"github.com/jackfield-mcp/jackfield/internal/capture"
 	"github.com/jackfield-mcp/jackfield/internal/catalog"
+	"github.com/jackfield-mcp/jackfield/internal/channel"
 	"github.com/jackfield-mcp/jackfield/internal/company"
 	"github.com/jackfield-mcp/jackfield/internal/connection"
 	"github.com/jackfield-mcp/jackfield/internal/guard"
@@ -55,6 +56,7 @@ type Services struct {
 	Knowledge   *knowledge.Bases
 	Skills      *skill.Skills
 	Routines    *routine.Routines
+	Channels    *channel.Channels
 	Sandboxes   *sandbox.Sandboxes
 	Guards      *guard.Guards
 	Models      *model.Models

@@ -25,6 +25,7 @@ const (
 	ViewProjects    Permission = "projects:view"
 	EditProjects    Permission = "projects:edit"
 	ManageBudgets   Permission = "budgets:manage"
+	ManageChannels  Permission = "channels:manage"
 	UseServers      Permission = "mcp:use"
 	ManageServers   Permission = "mcp:manage"
 	PersonalServers Permission = "mcp:personal"

@@ -67,6 +67,7 @@ func Launch(t testing.TB, servers Servers, adjust ...func(*app.Settings)) *Jackf
 	j.Settings.Data, j.Settings.DatabaseURL, j.Settings.Config = at.Dir, at.URL, filepath.Join(dir, "mcp.json")
 	j.Settings.Resolve = func(context.Context, string) ([]netip.Addr, error) { return nil, errors.New("tests resolve no names") }
 	j.Settings.RegistryURL = "https://registry.invalid"
+	j.Settings.SlackURL, j.Settings.TelegramURL = "https://slack.invalid", "https://telegram.invalid"
 	for _, f := range adjust {
 		f(&j.Settings)
 	}

@@ -1,0 +1,7 @@
+package app
+
+import "github.com/jackfield-mcp/jackfield/internal/channel"
+
+func (a *App) chatServices() []channel.Service {
+	return nil
+}
