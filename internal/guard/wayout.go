@@ -70,6 +70,11 @@ func (g *Guards) PassOn(ctx context.Context, actor *identity.Actor, from, to str
 	return err
 }
 
+// NoteUntrusted has a conversation count as having read what outsiders wrote. source names that on an approver's card.
+func (g *Guards) NoteUntrusted(ctx context.Context, actor *identity.Actor, conversation, source string) error {
+	return g.remember(ctx, readerOf(actor, conversation), slices.Index(readLabels[:], Untrusted), source)
+}
+
 // carries is Has for an offered tool. One whose server has withdrawn readOnlyHint keeps the labels of reads until that is accepted.
 func (l *Labels) carries(tool *toolset.Tool, label Label) bool {
 	if own := tool.Part.Builtin; own != nil {
