@@ -17,6 +17,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/agent"
 	"github.com/jackfield-mcp/jackfield/internal/audit"
 	"github.com/jackfield-mcp/jackfield/internal/call"
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/company"
 	"github.com/jackfield-mcp/jackfield/internal/connection"
 	"github.com/jackfield-mcp/jackfield/internal/core"
@@ -55,6 +56,7 @@ type App struct {
 	guarded     *upstream.Dialer
 	db          *db.DB
 	vault       *vault.Vault
+	node        *cluster.Node
 	tracer      *tracing.Tracer
 	gateway     *gateway.Gateway
 	metrics     *metrics
@@ -125,6 +127,7 @@ func Start(ctx context.Context, s Settings, version string, logger *slog.Logger)
 		// Longer than clients and proxies keep theirs, so that no request crosses our closing one.
 		IdleTimeout: 11 * time.Minute,
 	}
+	a.node.Serve(a.server.Handler)
 	a.Runs.Begin() // Last, since a run that was left may use any server or capability at once.
 	go func() { a.Failed <- socket.Serve(a.server, a.listener, time.Second) }()
 	return a, nil
@@ -153,12 +156,15 @@ func (a *App) openStore(ctx context.Context) (err error) {
 	if a.db, err = db.Open(ctx, a.settings.Database()); err != nil {
 		return err
 	}
-	unlock, err := a.db.Lock(ctx)
+	unlock, err := a.db.Serve(ctx)
 	if err != nil {
 		return errors.Join(err, a.db.Close())
 	}
 	a.undo = append(a.undo, unlock, a.db.Close)
 	if a.vault, err = vault.Load(ctx, a.db, dir, a.settings.MasterKey); err != nil {
+		return err
+	}
+	if err := a.join(ctx); err != nil {
 		return err
 	}
 	if a.Log, err = audit.Open(ctx, a.db, a.vault, a.logger); err != nil {
@@ -167,6 +173,7 @@ func (a *App) openStore(ctx context.Context) (err error) {
 	a.undo = append(a.undo, a.Log.Close)
 	a.Directory = identity.NewDirectory(a.db, a.vault)
 	a.Directory.PublicURL = a.URL
+	a.Directory.Share(a.node)
 	a.Install, err = a.Directory.Bootstrap(ctx, a.settings.OwnerKey, agent.AddDefault)
 	a.keepSavingUse()
 	a.keepPurgingSessions()
@@ -237,6 +244,7 @@ func (a *App) connect() {
 func (a *App) Stop(ctx context.Context) error {
 	const lastWrites = time.Second
 	a.stopping.Store(true)
+	a.node.Leave(ctx)
 	ctx, cancel := context.WithTimeout(ctx, a.settings.DrainTimeout)
 	defer cancel()
 	idle := make(chan struct{})

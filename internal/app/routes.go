@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/jackfield-mcp/jackfield/internal/api"
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/config"
 	"github.com/jackfield-mcp/jackfield/internal/console"
 	"github.com/jackfield-mcp/jackfield/internal/egress"
@@ -60,7 +61,7 @@ func (a *App) handler() http.Handler {
 
 // checkAddress keeps web pages out, whether they name Jackfield directly or point their own name at it.
 func (a *App) checkAddress(r *http.Request) (refusal string) {
-	if r.Host != a.publicURL.Host && !a.isOwnHost(r) {
+	if r.Host != a.publicURL.Host && !a.isOwnHost(r) && !cluster.Relayed(r) {
 		return "This Host is not Jackfield's. If it should be, set --public-url."
 	}
 	if r.Header["Origin"] == nil || a.AuthServer.IsOpenToAnyOrigin(r.URL.Path) || a.isOwnRegistry(r.URL.Path) {

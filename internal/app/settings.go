@@ -27,6 +27,7 @@ import (
 // Settings are the operator's choices.
 type Settings struct {
 	Listen         string
+	PeerListen     string
 	Data           string
 	Config         string
 	PublicURL      string

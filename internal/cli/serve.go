@@ -50,6 +50,7 @@ func serveCommand(adjust []func(*app.Settings)) *cobra.Command {
 	f.StringVar(&s.DatabaseURL, "database-url", "", "PostgreSQL to use instead of SQLite")
 	f.StringSliceVar(&s.AllowedHosts, "allowed-hosts", nil, "internal host or host:port entries that members' connections may reach")
 	f.StringSliceVar(&s.HostCeiling, "host-ceiling", nil, "host patterns outside which no connection may point")
+	f.StringVar(&s.PeerListen, "peer-listen", "", "where other replicas on the same PostgreSQL reach this one (default: a free port on the host of --listen)")
 	f.StringSliceVar(&s.TrustedProxies, "trusted-proxies", nil, "addresses or CIDR ranges of the proxies whose X-Forwarded-For is believed")
 	f.StringVar(&s.ClientMetadataURL, "client-metadata-url", "", "where OAuth providers find Jackfield's client ID metadata document, or off (default below --public-url)")
 	f.StringVar(&s.CAFile, "ca-file", "", "PEM file of roots to trust beside the system's")

@@ -102,16 +102,22 @@ func (r *Registry) redeploy(ctx context.Context, id string) {
 
 // deployedRows returns the rows that give the operator's servers their ids, by name.
 func (r *Registry) deployedRows(ctx context.Context, orgID string, specs []Spec) (map[string]Row, error) {
-	stored, err := db.All[Row](ctx, r.db.Read, `SELECT * FROM connections WHERE owner_id = $1 AND scope = $2`, orgID, Deployment)
 	rows := map[string]Row{}
-	for _, row := range stored {
-		rows[row.Name] = row
+	findMissing := func(q db.Querier) ([]Spec, error) {
+		stored, err := db.All[Row](ctx, q, `SELECT * FROM connections WHERE owner_id = $1 AND scope = $2`, orgID, Deployment)
+		for _, row := range stored {
+			rows[row.Name] = row
+		}
+		return slices.DeleteFunc(slices.Clone(specs), func(spec Spec) bool { return rows[spec.Name].ID != "" }), err
 	}
-	missing := slices.DeleteFunc(slices.Clone(specs), func(spec Spec) bool { return rows[spec.Name].ID != "" })
-	if err != nil || len(missing) == 0 {
+	if missing, err := findMissing(r.db.Read); err != nil || len(missing) == 0 {
 		return rows, err
 	}
 	return rows, r.db.Transact(ctx, func(tx *sqlx.Tx) error {
+		missing, err := findMissing(tx) // Another replica may have come first.
+		if err != nil {
+			return err
+		}
 		for _, spec := range missing {
 			row := Row{ID: db.NewID("con"), OrgID: orgID, Scope: Deployment, OwnerID: orgID, Name: spec.Name, IsEnabled: true, OnChange: spec.OnChange, CreatedAt: db.Now()}
 			if _, err := tx.NamedExecContext(ctx, upsertRow, row); err != nil {

@@ -18,13 +18,15 @@ const readers = 4
 // Location says where the database is: at URL if that is set, and otherwise in Dir.
 type Location struct{ Dir, URL string }
 
-// DB is the database. Writes queue for one connection, so each transaction sees
-// all earlier ones, whichever database it is.
+// DB is the database. Write transactions follow one another, among replicas too,
+// so each sees all earlier ones, whichever database it is.
 type DB struct {
 	Read  *sqlx.DB
 	Write *sqlx.DB
+	// Aside is for the replicas' own bookkeeping, which waits for no other query. It is nil unless PostgreSQL is being served.
+	Aside *sqlx.DB
 
-	lock func(context.Context) (unlock func() error, err error)
+	lock, serve func(context.Context) (unlock func() error, err error)
 }
 
 // Open opens or creates the database, and migrates it.
@@ -37,18 +39,23 @@ func Open(ctx context.Context, at Location) (*DB, error) {
 
 var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
 
-// configure sizes the pools, and has a field such as OrgID scanned from the column org_id.
 func (d *DB) configure() {
-	for pool, size := range map[*sqlx.DB]int{d.Read: readers, d.Write: 1} {
-		pool.SetMaxOpenConns(size)
-		pool.SetMaxIdleConns(size)
-		pool.MapperFunc(func(field string) string { return strings.ToLower(wordStart.ReplaceAllString(field, "${1}_${2}")) })
-	}
+	configurePool(d.Read, readers)
+	configurePool(d.Write, 1)
 }
 
-// Lock keeps other Jackfields from serving this database: each caches keys and
-// connections, and would miss the other's changes.
+// configurePool sizes a pool, and has a field such as OrgID scanned from the column org_id.
+func configurePool(pool *sqlx.DB, size int) {
+	pool.SetMaxOpenConns(size)
+	pool.SetMaxIdleConns(size)
+	pool.MapperFunc(func(field string) string { return strings.ToLower(wordStart.ReplaceAllString(field, "${1}_${2}")) })
+}
+
+// Lock gives a command the database to itself: it fails if any Jackfield serves it, and keeps them from starting.
 func (d *DB) Lock(ctx context.Context) (unlock func() error, err error) { return d.lock(ctx) }
+
+// Serve says that a Jackfield serves the database. Any number may serve PostgreSQL, but only one SQLite.
+func (d *DB) Serve(ctx context.Context) (unlock func() error, err error) { return d.serve(ctx) }
 
 // Close closes the database.
 func (d *DB) Close() error { return errors.Join(d.Read.Close(), d.Write.Close()) }
@@ -64,4 +71,28 @@ func (d *DB) Transact(ctx context.Context, f func(*sqlx.Tx) error) error {
 		return err
 	}
 	return tx.Commit()
+}
+
+// Exec runs one statement as a write transaction, and returns how many rows it changed.
+func (d *DB) Exec(ctx context.Context, statement string, args ...any) (changed int64, err error) {
+	err = d.Transact(ctx, func(tx *sqlx.Tx) error {
+		result, err := tx.ExecContext(ctx, statement, args...)
+		if err == nil {
+			changed, err = result.RowsAffected()
+		}
+		return err
+	})
+	return changed, err
+}
+
+// Returning is Exec for a statement that returns rows.
+func Returning[T any](ctx context.Context, d *DB, statement string, args ...any) (rows []T, err error) {
+	err = d.Transact(ctx, func(tx *sqlx.Tx) (err error) {
+		rows, err = All[T](ctx, tx, statement, args...)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return rows, nil
 }

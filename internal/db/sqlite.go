@@ -41,6 +41,7 @@ func openSQLite(ctx context.Context, dir string) (*DB, error) {
 	source := location.String() + "?_pragma=busy_timeout(2000)&_pragma=foreign_keys(1)&_pragma=case_sensitive_like(1)"
 
 	d := &DB{lock: func(context.Context) (func() error, error) { return lockDirectory(dir) }}
+	d.serve = d.lock
 	// FULL syncs each commit: a call recorded before it is sent must survive a power cut.
 	const writing = "&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=secure_delete(1)&_txlock=immediate"
 	if d.Write, err = sqlx.Open("sqlite", source+writing); err != nil {

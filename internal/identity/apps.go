@@ -94,7 +94,7 @@ func (d *Directory) EndApp(ctx context.Context, id, reason string) error {
 		}
 		tx.Actor = &Actor{OrgID: member.OrgID, MemberID: member.MemberID, KeyID: id}
 		tx.RevokeKeys("id", id)
-		tx.affects = func(other *Actor) bool { return other.KeyID == id }
+		tx.affectsOnly(id)
 		tx.Record("app.end", id, audit.Details{"reason": reason})
 		return nil
 	})

@@ -2,6 +2,7 @@ package identity
 
 import (
 	"context"
+	"maps"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -36,7 +37,7 @@ func (d *Directory) Batch(ctx context.Context, actor *Actor, f func(*Tx) error) 
 		within, end := db.Within(tx.Ctx, tx.Tx)
 		defer end()
 		defer b.ended.Store(true)
-		b.tx, tx.Ctx = tx, context.WithValue(within, batchKey{}, b)
+		b.tx, tx.Ctx, tx.joined = tx, context.WithValue(within, batchKey{}, b), map[string]bool{}
 		if err := f(tx); err != nil {
 			tx.err = err // It may say more than the joined change's own.
 		}
@@ -90,7 +91,9 @@ func (b *batch) join(tx *Tx, f func(*Tx) error) error {
 	whole.Check(err)
 	whole.recorded = true
 	whole.revoked, whole.after = append(whole.revoked, tx.revoked...), append(whole.after, tx.after...)
-	others, these := whole.affects, tx.affects
-	whole.affects = func(actor *Actor) bool { return others(actor) || these(actor) }
+	whole.signalled = whole.signalled || tx.signalled
+	if err == nil {
+		maps.Copy(whole.joined, tx.outdating().Affected)
+	}
 	return err
 }

@@ -2,6 +2,7 @@ package identity
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -47,6 +48,9 @@ func (d *Directory) install(ctx context.Context, suppliedOwnerKey string, addAge
 		return Install{}, fmt.Errorf("JACKFIELD_OWNER_KEY must have at least %d characters", minOwnerKeyLength)
 	}
 	err = d.Change(ctx, new(Actor), func(tx *Tx) error {
+		if tx.Any(`SELECT 1 FROM organizations WHERE is_first`) {
+			return errInstalled
+		}
 		personID := db.NewID("per")
 		tx.Do(`INSERT INTO people (id, name) VALUES ($1, 'Owner')`, personID)
 		found(tx, Organization{ID: db.NewID("org"), Name: "Default", IsFirst: true}, personID)
@@ -58,8 +62,13 @@ func (d *Directory) install(ctx context.Context, suppliedOwnerKey string, addAge
 		install.AgentKey = insertKey(tx, Key{Name: "default agent", Agent: DefaultAgent, Permissions: db.List[Permission]{RunAgents}}).Secret
 		return err
 	})
+	if errors.Is(err, errInstalled) {
+		install.OrgID, err = FirstOrganization(ctx, d.db.Read)
+	}
 	return install, err
 }
+
+var errInstalled = errors.New("another replica came first")
 
 // RecoverKey makes a member a key like the one that they got on joining; with no
 // id, the first organization's longest-standing owner. It takes no actor: whoever

@@ -8,6 +8,7 @@ import (
 	"github.com/jmoiron/sqlx"
 
 	"github.com/jackfield-mcp/jackfield/internal/audit"
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 )
@@ -19,37 +20,50 @@ type Tx struct {
 	Ctx   context.Context //nolint:containedctx // It is the transaction's.
 	Actor *Actor
 
-	chain    *audit.Chain
-	err      error
-	recorded bool
-	affects  func(*Actor) bool
-	revoked  []string
-	after    []func()
+	chain     *audit.Chain
+	err       error
+	recorded  bool
+	node      *cluster.Node
+	signalled bool
+	affected  map[string]bool // nil is the actor's organization
+	joined    map[string]bool // those affected by the changes that have joined this one
+	revoked   []string
+	after     []func()
 }
 
 // Change runs f in a transaction, which must record an audit event. Before it
 // returns, every actor of the organization is outdated, and with them all that
-// was cached for them: so a change holds from the next request on.
+// was cached for them, on every replica: so a change holds from the next request on.
 func (d *Directory) Change(ctx context.Context, actor *Actor, f func(*Tx) error) error {
 	// A caller who leaves during the commit must not keep the caches from hearing of it.
-	tx := &Tx{Ctx: context.WithoutCancel(ctx), Actor: actor, chain: d.Chain}
-	tx.affects = func(other *Actor) bool { return other.OrgID == tx.Actor.OrgID }
+	tx := &Tx{Ctx: context.WithoutCancel(ctx), Actor: actor, chain: d.Chain, node: d.node}
 	if b := batchOf(ctx); b != nil {
 		return b.join(tx, f)
 	}
+	var effect outdating
 	err := d.db.Transact(tx.Ctx, func(sql *sqlx.Tx) error {
 		tx.Tx = sql
 		if err := tx.checkActor(); err != nil {
 			return err
 		}
-		return tx.run(f)
+		if err := tx.run(f); err != nil {
+			return err
+		}
+		effect = tx.outdating()
+		tx.signalOutdating(effect)
+		return tx.err
 	})
 	if err != nil {
 		return err
 	}
-	d.outdate(tx.affects, tx.revoked)
+	if !effect.isEmpty() {
+		d.outdate(effect.affects, effect.Revoked)
+	}
 	for _, f := range tx.after {
 		f()
+	}
+	if tx.signalled {
+		d.node.Settle(tx.Ctx)
 	}
 	return nil
 }
@@ -122,11 +136,6 @@ func (tx *Tx) Record(action, target string, details audit.Details) {
 			OrgID: tx.Actor.OrgID, MemberID: tx.Actor.MemberID, KeyID: tx.Actor.KeyID, Action: action, Target: target, Details: details,
 		})
 	}
-}
-
-// AffectsOnly says that the change matters to one person alone, in all their organizations; or, given "", to nobody.
-func (tx *Tx) AffectsOnly(personID string) {
-	tx.affects = func(other *Actor) bool { return other.PersonID == personID }
 }
 
 // Then has f run once the change has been committed.

@@ -14,6 +14,7 @@ import (
 	"github.com/jmoiron/sqlx"
 
 	"github.com/jackfield-mcp/jackfield/internal/audit"
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 	"github.com/jackfield-mcp/jackfield/internal/vault"
@@ -37,6 +38,7 @@ type Directory struct {
 	Chain *audit.Chain
 
 	db       *db.DB
+	node     *cluster.Node
 	attempts attempts
 
 	// loading orders the loading of an actor against the changes that outdate it.
@@ -54,7 +56,7 @@ type life struct {
 
 // NewDirectory returns the directory in d.
 func NewDirectory(d *db.DB, v *vault.Vault) *Directory {
-	return &Directory{Chain: audit.NewChain(v), db: d, attempts: newAttempts()}
+	return &Directory{Chain: audit.NewChain(v), db: d, node: cluster.Alone(), attempts: newAttempts()}
 }
 
 type digest [sha256.Size]byte
@@ -115,6 +117,9 @@ func (d *Directory) Current(ctx context.Context, actor *Actor) (*Actor, error) {
 }
 
 func (d *Directory) actorOf(ctx context.Context, sum digest) (*Actor, error) {
+	if err := d.node.Current(ctx); err != nil {
+		return nil, err
+	}
 	if actor, ok := d.actors.Load(sum); ok {
 		return actor.(*Actor), nil
 	}
@@ -167,26 +172,6 @@ func (d *Directory) lifeOf(actor *Actor) *life {
 	return known.(*life)
 }
 
-// outdate drops the actors that a change affects, and ends the keys that it revoked.
-func (d *Directory) outdate(affected func(*Actor) bool, revoked []string) {
-	d.loading.Lock()
-	defer d.loading.Unlock()
-	for sum, value := range d.actors.Range {
-		if actor := value.(*Actor); affected(actor) {
-			d.actors.Delete(sum)
-			close(actor.outdated)
-		}
-	}
-	for _, id := range revoked {
-		if l, ok := d.lives.LoadAndDelete(id); ok {
-			l.(*life).end()
-		}
-	}
-}
-
-// Outdate has every actor loaded again, after a change that no member made.
-func (d *Directory) Outdate() { d.outdate(func(*Actor) bool { return true }, nil) }
-
 // SaveUse stores when each key was last used. Requests only note that in memory.
 func (d *Directory) SaveUse(ctx context.Context) error {
 	const keysPerStatement = 200 // Each holds the writer, for which recorded calls wait.
@@ -199,9 +184,10 @@ func (d *Directory) SaveUse(ctx context.Context) error {
 	}
 	for used, keys := range due {
 		for ids := range slices.Chunk(keys, keysPerStatement) {
-			query, args, err := sqlx.In(`UPDATE api_keys SET last_used_at = ? WHERE id IN (?)`, db.Time{Time: time.Unix(used, 0)}, ids)
+			at := db.Time{Time: time.Unix(used, 0)} // Another replica may have stored a later one.
+			query, args, err := sqlx.In(`UPDATE api_keys SET last_used_at = ? WHERE id IN (?) AND COALESCE(last_used_at, 0) < ?`, at, ids, at)
 			if err == nil {
-				_, err = d.db.Write.ExecContext(ctx, d.db.Write.Rebind(query), args...)
+				_, err = d.db.Exec(ctx, d.db.Write.Rebind(query), args...)
 			}
 			if err != nil {
 				return err

@@ -74,6 +74,11 @@ func (d *Directory) setupToken(ctx context.Context) (token string, err error) {
 		return "", err
 	}
 	err = d.db.Transact(ctx, func(tx *sqlx.Tx) error {
+		// A link that a running replica may have printed stays good.
+		printed, err := db.Any(ctx, tx, `SELECT 1 FROM password_links, replicas WHERE page = $1 AND expires_at > $2 AND id <> $3`, SetupPage, db.Now(), d.node.ID)
+		if err != nil || printed {
+			return err
+		}
 		if _, err := tx.ExecContext(ctx, `DELETE FROM password_links WHERE page = $1`, SetupPage); err != nil {
 			return err
 		}

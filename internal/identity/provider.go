@@ -64,11 +64,6 @@ func IsElsewhere(ctx context.Context, q db.Querier, personID, orgID string) (boo
 	return db.Any(ctx, q, `SELECT 1 FROM members WHERE person_id = $1 AND org_id <> $2 AND removed_at IS NULL`, personID, orgID)
 }
 
-// AffectsAmong is AffectsOnly for several people.
-func (tx *Tx) AffectsAmong(personIDs map[string]bool) {
-	tx.affects = func(other *Actor) bool { return personIDs[other.PersonID] }
-}
-
 // RequireAssignable refuses a role that does not exist, or that the transaction's actor may not give.
 func (tx *Tx) RequireAssignable(role string) error { return requireAssignable(tx, role) }
 

@@ -70,7 +70,7 @@ func (d *Directory) SignOut(ctx context.Context, actor *Actor) error {
 func (tx *Tx) endOwnSession() {
 	id := tx.Actor.KeyID
 	tx.RevokeKeys("id", id)
-	tx.affects = func(other *Actor) bool { return other.KeyID == id }
+	tx.affectsOnly(id)
 	tx.Record("session.end", id, nil)
 }
 
@@ -117,10 +117,9 @@ func (tx *Tx) endOtherSessions() {
 
 // PurgeSessions forgets the sessions that had ended a day before now, except those that the call log names.
 func (d *Directory) PurgeSessions(ctx context.Context, now time.Time) error {
-	var expired []string
 	err := d.db.Transact(ctx, func(tx *sqlx.Tx) (err error) {
-		if expired, err = db.All[string](ctx, tx,
-			`UPDATE api_keys SET revoked_at = expires_at WHERE kind = $1 AND revoked_at IS NULL AND expires_at < $2 RETURNING id`,
+		if _, err = tx.ExecContext(ctx,
+			`UPDATE api_keys SET revoked_at = expires_at WHERE kind = $1 AND revoked_at IS NULL AND expires_at < $2`,
 			KindSession, db.Time{Time: now}); err != nil {
 			return err
 		}
@@ -131,8 +130,12 @@ func (d *Directory) PurgeSessions(ctx context.Context, now time.Time) error {
 		_, err = tx.ExecContext(ctx, `DELETE FROM sign_in_addresses WHERE used_at < $1`, db.Time{Time: now.Add(-addressKept)})
 		return err
 	})
-	if err == nil {
-		d.outdate(func(a *Actor) bool { return a.IsSession() && a.ExpiresAt.Before(now) }, expired)
+	var expired []string // Each replica forgets those that it has seen.
+	for id, value := range d.lives.Range {
+		if end, ok := value.(*life).ctx.Deadline(); ok && end.Before(now) {
+			expired = append(expired, id.(string))
+		}
 	}
+	d.outdate(func(a *Actor) bool { return !a.ExpiresAt.IsZero() && a.ExpiresAt.Before(now) }, expired)
 	return err
 }

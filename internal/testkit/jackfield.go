@@ -60,10 +60,14 @@ func Start(t testing.TB, servers Servers, adjust ...func(*app.Settings)) *Jackfi
 // Launch is Start without the wait.
 func Launch(t testing.TB, servers Servers, adjust ...func(*app.Settings)) *Jackfield {
 	t.Helper()
+	return launchAt(t, dbtest.Location(t), servers, adjust...)
+}
+
+func launchAt(t testing.TB, at db.Location, servers Servers, adjust ...func(*app.Settings)) *Jackfield {
+	t.Helper()
 	dir := t.TempDir()
 	j := &Jackfield{t: t, Settings: app.Defaults(), OwnerKey: rand.Text() + rand.Text()}
 	j.Settings.Listen, j.Settings.OwnerKey, j.Settings.DrainTimeout = FreeAddress(t), j.OwnerKey, time.Second
-	at := dbtest.Location(t)
 	j.Settings.Data, j.Settings.DatabaseURL, j.Settings.Config = at.Dir, at.URL, filepath.Join(dir, "mcp.json")
 	j.Settings.Resolve = func(context.Context, string) ([]netip.Addr, error) { return nil, errors.New("tests resolve no names") }
 	j.Settings.RegistryURL = "https://registry.invalid"

@@ -31,8 +31,21 @@ var errWrongKey = errors.New("is not the one that this database was made with")
 // Load returns the vault of the supplied master key or, if that is empty, of the
 // key file in dir, which it creates for a new database. A key other than the one
 // that the database was made with is refused, and nothing is changed.
-func Load(ctx context.Context, d *db.DB, dir, supplied string) (*Vault, error) {
-	used, err := db.Any(ctx, d.Read, `SELECT 1 FROM sealed`)
+func Load(ctx context.Context, d *db.DB, dir, supplied string) (v *Vault, err error) {
+	if used, err := db.Any(ctx, d.Read, anySealed); err != nil || used {
+		return load(ctx, d.Read, dir, supplied)
+	}
+	err = d.Transact(ctx, func(tx *sqlx.Tx) (err error) { // Of replicas that start together, one comes first.
+		v, err = load(ctx, tx, dir, supplied)
+		return err
+	})
+	return v, err
+}
+
+const anySealed = `SELECT 1 FROM sealed`
+
+func load(ctx context.Context, d sqlx.ExtContext, dir, supplied string) (*Vault, error) {
+	used, err := db.Any(ctx, d, anySealed)
 	if err != nil {
 		return nil, err
 	}
@@ -68,15 +81,15 @@ func decode(source, encoded string) (*Vault, error) {
 	return New(master)
 }
 
-func unlock(ctx context.Context, d *db.DB, source, encoded string, used bool) (*Vault, error) {
+func unlock(ctx context.Context, d sqlx.ExtContext, source, encoded string, used bool) (*Vault, error) {
 	v, err := decode(source, encoded)
 	if err != nil {
 		return nil, err
 	}
 	if !used {
-		return v, v.Put(ctx, d.Write, digestKeyItem, v.digestKey)
+		return v, v.Put(ctx, d, digestKeyItem, v.digestKey)
 	}
-	if v.digestKey, err = v.Get(ctx, d.Read, digestKeyItem); errors.Is(err, ErrBroken) {
+	if v.digestKey, err = v.Get(ctx, d, digestKeyItem); errors.Is(err, ErrBroken) {
 		return nil, fmt.Errorf("the master key in %s %w", source, errWrongKey)
 	}
 	return v, err

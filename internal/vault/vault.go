@@ -24,7 +24,8 @@ var ErrBroken = errors.New("sealed data does not open")
 type Vault struct {
 	aead *subtle.XChaCha20Poly1305
 	// digestKey is stored, sealed, so that digests stay comparable when the master key is rotated.
-	digestKey []byte
+	digestKey   []byte
+	replicaSeed []byte
 }
 
 // New returns the vault of a 32-byte master key.
@@ -33,8 +34,11 @@ func New(master []byte) (*Vault, error) {
 		return nil, fmt.Errorf("a master key has %d bytes, not %d", keyBytes, len(master))
 	}
 	aead, err := subtle.NewXChaCha20Poly1305(derive(master, "seal"))
-	return &Vault{aead: aead, digestKey: derive(master, "digests")}, err
+	return &Vault{aead: aead, digestKey: derive(master, "digests"), replicaSeed: derive(master, "replicas")}, err
 }
+
+// ReplicaSeed returns the 32 bytes by which replicas know each other.
+func (v *Vault) ReplicaSeed() []byte { return v.replicaSeed }
 
 func derive(secret []byte, purpose string) []byte {
 	key, err := hkdf.Key(sha256.New, secret, nil, "jackfield "+purpose, keyBytes)

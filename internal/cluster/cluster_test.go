@@ -1,0 +1,179 @@
+package cluster_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
+	"github.com/jackfield-mcp/jackfield/internal/db"
+	"github.com/jackfield-mcp/jackfield/internal/db/dbtest"
+	"github.com/jackfield-mcp/jackfield/internal/vault"
+)
+
+type replica struct {
+	*cluster.Node
+	db *db.DB
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func shared(t *testing.T) db.Location {
+	t.Parallel()
+	at := dbtest.Location(t)
+	if at.URL == "" {
+		t.Skip("replicas need JACKFIELD_TEST_POSTGRES")
+	}
+	return at
+}
+
+// join starts a replica that answers a relayed request with what it got.
+func join(t *testing.T, at db.Location, masterKey string) replica {
+	d := dbtest.Open(t, at)
+	unlock := must(d.Serve(t.Context()))
+	n := must(cluster.Join(t.Context(), cluster.Options{
+		DB: d, Vault: must(vault.New([]byte(strings.Repeat(masterKey, 32)))), Logger: slog.New(slog.DiscardHandler), Listen: "127.0.0.1:0",
+	}))
+	t.Cleanup(func() { _, _ = n.Close(), unlock() })
+	n.Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, cluster.Relayed(r), " ", r.RemoteAddr, " ", r.Host, r.URL.Path, " ", string(must(io.ReadAll(r.Body))))
+	}))
+	return replica{n, d}
+}
+
+func TestWritesOfReplicasFollowOneAnother(t *testing.T) {
+	at := shared(t)
+	var writing sync.WaitGroup
+	replicas := []replica{join(t, at, "k"), join(t, at, "k"), join(t, at, "k")}
+	var heard []string
+	replicas[0].On("count", func(payload []byte) { heard = append(heard, string(payload)) })
+	for _, r := range replicas[1:] {
+		writing.Go(func() {
+			for range 20 {
+				err := r.db.Transact(t.Context(), func(tx *sqlx.Tx) error {
+					return r.SignalIn(t.Context(), tx, "count", []byte(must(db.One[string](t.Context(), tx, "count", `SELECT COUNT(*) FROM signals`))))
+				})
+				if err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	writing.Wait()
+	done := make(chan struct{})
+	replicas[0].On("done", func([]byte) { close(done) })
+	if err := replicas[1].Signal(t.Context(), "done", nil); err != nil {
+		t.Fatal(err)
+	}
+	<-done
+	for i := range 40 {
+		if i >= len(heard) || heard[i] != fmt.Sprint(i) {
+			t.Fatalf("heard %v", heard)
+		}
+	}
+}
+
+func TestOnlyReplicasWithTheMasterKeyReachEachOther(t *testing.T) {
+	at := shared(t)
+	a, b, stranger := join(t, at, "k"), join(t, at, "k"), join(t, at, "x")
+	relay := func(from, to replica) (string, error) {
+		w := httptest.NewRecorder()
+		err := from.Relay(w, httptest.NewRequest(http.MethodPost, "http://public.example/mcp", nil), to.ID, []byte("body"))
+		return w.Body.String(), err
+	}
+	if got, err := relay(a, b); err != nil || got != "true 192.0.2.1:1234 public.example/mcp body" {
+		t.Errorf("relayed %q, %v", got, err)
+	}
+	if got, err := relay(stranger, b); got != "" || !errors.Is(err, cluster.ErrUnreachable) {
+		t.Errorf("with another key: %q, %v", got, err)
+	}
+	_ = b.Close()
+	if _, err := relay(a, b); !errors.Is(err, cluster.ErrUnreachable) {
+		t.Errorf("to one that has stopped: %v", err)
+	}
+}
+
+func TestReplicasAgreeOnHomesAndOnlyALeaversMove(t *testing.T) {
+	at := shared(t)
+	a, b, c := join(t, at, "k"), join(t, at, "k"), join(t, at, "k")
+	homes, shares := map[string]string{}, map[string]int{}
+	for i := range 3000 {
+		key := fmt.Sprint("member ", i)
+		if homes[key] = a.Home(key); b.Home(key) != homes[key] || c.Home(key) != homes[key] {
+			t.Fatalf("%s has several homes", key)
+		}
+		shares[homes[key]]++
+	}
+	if min(shares[a.ID], shares[b.ID], shares[c.ID]) < 800 {
+		t.Errorf("shares: %v", shares)
+	}
+	c.Leave(t.Context())
+	for key, before := range homes {
+		if now := a.Home(key); now == c.ID || now != c.Home(key) || before != c.ID && now != before {
+			t.Fatalf("%s went from %s to %s", key, before, now)
+		}
+	}
+}
+
+func TestADutyPassesOnWhenItsHolderLeavesOrLosesTheDatabase(t *testing.T) {
+	at := shared(t)
+	events := make(chan string, 10)
+	var holding sync.WaitGroup
+	t.Cleanup(holding.Wait)
+	replicas := map[string]replica{}
+	for range 3 {
+		r := join(t, at, "k")
+		replicas[r.ID] = r
+		holding.Go(func() {
+			r.Hold(t.Context(), "poll", func(ctx context.Context) {
+				events <- r.ID
+				<-ctx.Done()
+				events <- "ended"
+			})
+		})
+	}
+	next := func() replica {
+		t.Helper()
+		select {
+		case event := <-events:
+			return replicas[event]
+		case <-time.After(time.Minute):
+			t.Fatal("nothing happened")
+			return replica{}
+		}
+	}
+	handOver := func(from replica) replica {
+		t.Helper()
+		if next().Node != nil {
+			t.Fatal("two replicas held the duty")
+		}
+		to := next()
+		if to.Node == nil || to == from {
+			t.Fatal("no other replica took the duty")
+		}
+		return to
+	}
+	first := next()
+	first.Leave(t.Context())
+	second := handOver(first)
+	_ = second.db.Aside.Close()
+	handOver(second)
+	if second.Current(t.Context()) == nil {
+		t.Error("a replica without its database went on trusting its caches")
+	}
+}

@@ -1,0 +1,2 @@
+// Package replicas tests several Jackfields on one PostgreSQL database.
+package replicas
