@@ -26,6 +26,7 @@ func newHTTPHandler(s *server, sse bool) http.Handler {
 	mux.HandleFunc("POST /mcp", h.post) // The mux answers GET with 405.
 	mux.HandleFunc("DELETE /mcp", h.endSession)
 	mux.HandleFunc("GET /count", h.count)
+	mux.HandleFunc("POST /v1/chat/completions", complete)
 	return mux
 }
 
@@ -55,6 +56,8 @@ func (h *httpServer) post(w http.ResponseWriter, r *http.Request) {
 
 	if !req.wantsAnswer() {
 		w.WriteHeader(http.StatusAccepted)
+	} else if req.misbehaves() {
+		misbehaveOverHTTP(w, r, &req)
 	} else if parts := h.answer(r.Context(), &req, stateless); parts != nil {
 		h.reply(w, &req, parts)
 	}

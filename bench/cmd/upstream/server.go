@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"log"
 	"os"
+	"strconv"
+	"strings"
 	"sync/atomic"
 	"time"
 )
@@ -21,6 +23,10 @@ type server struct {
 	legacy, modern bool
 	delay          time.Duration
 	toolList       string // JSON array
+	endlessList    bool
+
+	// journal is the server's own account of what reached it. May be nil.
+	journal *os.File
 
 	// A gateway may run several stdio children and kill them at will, so their
 	// calls are counted in a file that they share. May be nil.
@@ -36,9 +42,11 @@ type request struct {
 		ProtocolVersion string
 		Name            string
 		Arguments       arguments
+		RequestID       json.RawMessage // of a cancellation
 		Meta            struct {
-			Version      string    `json:"io.modelcontextprotocol/protocolVersion"`
-			Capabilities *struct{} `json:"io.modelcontextprotocol/clientCapabilities"`
+			ProgressToken json.RawMessage
+			Version       string    `json:"io.modelcontextprotocol/protocolVersion"`
+			Capabilities  *struct{} `json:"io.modelcontextprotocol/clientCapabilities"`
 		} `json:"_meta"`
 	}
 }
@@ -82,13 +90,16 @@ func (s *server) answer(ctx context.Context, req *request, stateless bool) []str
 	case req.Method == "ping" && !stateless:
 		return []string{`"result":{}`}
 	case req.Method == "tools/list":
-		s.lists.Add(1)
+		if page := s.lists.Add(1); s.endlessList {
+			cacheable += `"nextCursor":"` + strconv.FormatInt(page, 10) + `",`
+		}
 		return []string{`"result":{`, cacheable, `"tools":`, s.toolList, `}`}
 	case req.Method == "tools/call":
 		text, ok := callTool(req.Params.Name, req.Params.Arguments)
 		if !ok {
 			return []string{`"error":{"code":-32602,"message":"unknown tool or bad arguments"}`}
 		}
+		appendText(s.journal, req.Params.Name, " ", req.Params.Arguments.Message, "\n")
 		if s.delay > 0 {
 			select {
 			case <-time.After(s.delay):
@@ -96,17 +107,18 @@ func (s *server) answer(ctx context.Context, req *request, stateless bool) []str
 				return nil
 			}
 		}
-		s.countCall()
+		s.calls.Add(1)
+		appendText(s.tally, ".")
 		return []string{`"result":{`, complete, `"content":[{"type":"text","text":`, text, `}]}`}
 	default:
 		return []string{`"error":{"code":-32601,"message":"method not found"}`}
 	}
 }
 
-func (s *server) countCall() {
-	s.calls.Add(1)
-	if s.tally != nil {
-		if _, err := s.tally.WriteString("."); err != nil {
+// appendText makes one write, so that several processes can share the file.
+func appendText(file *os.File, parts ...string) {
+	if file != nil {
+		if _, err := file.WriteString(strings.Join(parts, "")); err != nil {
 			log.Fatal(err)
 		}
 	}

@@ -14,9 +14,9 @@ type arguments struct {
 	Bytes   int
 }
 
-// toolList returns the JSON array of echo, note, blob and n filler tools. Only
-// echo is marked read-only.
-func toolList(n int) string {
+// toolList returns the JSON array of echo, note, blob and n filler tools, and if faulty
+// of two more. Only echo is marked read-only.
+func toolList(n int, faulty bool) string {
 	var b strings.Builder
 	b.WriteString(`[{"name":"echo","description":"Returns the message.",` +
 		`"inputSchema":{"type":"object","properties":{"message":{"type":"string"}},"required":["message"]},` +
@@ -25,6 +25,11 @@ func toolList(n int) string {
 		`"inputSchema":{"type":"object","properties":{"message":{"type":"string"}},"required":["message"]}},` +
 		`{"name":"blob","description":"Returns that many bytes of text, starting with the message.",` +
 		`"inputSchema":{"type":"object","properties":{"bytes":{"type":"integer"},"message":{"type":"string"}},"required":["bytes"]}}`)
+	if faulty {
+		b.WriteString(`,{"name":"` + misbehaveTool + `","description":"Does what its message names.","inputSchema":{"type":"object"}},` +
+			`{"name":"filler_huge","description":"Returns the message.","inputSchema":{"type":"object","required":["absent"],` +
+			`"examples":[` + strings.Repeat(`{},`, 100_000) + `{}]}}`)
+	}
 	for i := range n {
 		fmt.Fprintf(&b, `,{"name":"filler_%04d","description":"Filler tool %d. It returns its message, `+
 			`and is here to give the list a realistic size.","inputSchema":{"type":"object","properties":{`+
