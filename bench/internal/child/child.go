@@ -114,11 +114,17 @@ func (p *Process) Running() bool {
 	}
 }
 
+// Output returns what the process has printed, as far as that can be read.
+func (p *Process) Output() string {
+	output, _ := os.ReadFile(p.logPath)
+	return string(output)
+}
+
 // Explain adds the program's name and the end of its output to err.
 func (p *Process) Explain(err error) error {
 	const tailBytes = 2000
 	name := filepath.Base(p.cmd.Path)
-	output, _ := os.ReadFile(p.logPath) // err stands without it.
+	output := p.Output()
 	if len(output) == 0 {
 		return fmt.Errorf("%s: %w", name, err)
 	}

@@ -12,8 +12,11 @@ import (
 	"github.com/jackfield-mcp/jackfield/bench/internal/child"
 )
 
-// Client keeps no connections, which would count as a gateway's memory.
-var Client = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: child.Patience}
+// Client keeps no connections, which would count as a gateway's memory, and follows no redirect.
+var Client = &http.Client{
+	Transport: &http.Transport{DisableKeepAlives: true}, Timeout: child.Patience,
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
 
 // Fetch makes a request that is not part of the load. key and jsonBody may be empty.
 func Fetch(ctx context.Context, method, url, key, jsonBody string) ([]byte, error) {
