@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"net/http"
 	"slices"
@@ -162,6 +163,31 @@ func (s *Session) ListTools(minTools int) error {
 		return fmt.Errorf("%w: %d tools, want at least %d", errMismatch, tools, minTools)
 	}
 	return nil
+}
+
+// Ask makes any request in a session, and returns the reply, which the next request overwrites. A tool's error is an error.
+func (s *Session) Ask(method, params string) ([]byte, error) {
+	resp, err := s.request(method, params)
+	if err == nil && resp.Result.IsError {
+		err = fmt.Errorf("tool error: %.300s", fmt.Sprint(resp.Result.Content))
+	}
+	return s.body.Bytes(), err
+}
+
+// Listen opens the session's stream of notifications, which lasts until it is closed.
+func (s *Session) Listen() (io.Closer, error) {
+	req, err := http.NewRequest(http.MethodGet, s.url, nil)
+	if err != nil {
+		return nil, err
+	}
+	req.Header = s.header.Clone()
+	resp, err := s.client.Transport.RoundTrip(req)
+	if err != nil {
+		return nil, err
+	} else if resp.StatusCode != http.StatusOK {
+		return nil, errors.Join(fmt.Errorf("opening the stream: HTTP %d", resp.StatusCode), resp.Body.Close())
+	}
+	return resp.Body, nil
 }
 
 // request makes one JSON-RPC request and checks the id of its response. params

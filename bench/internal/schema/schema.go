@@ -1,0 +1,89 @@
+// Package schema gives a benchmark a schema of its own in a PostgreSQL on this machine, and reads what the database spends on it.
+package schema
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/jackfield-mcp/jackfield/bench/internal/loopback"
+	"github.com/jackfield-mcp/jackfield/bench/internal/procstat"
+)
+
+// Schema is one install's database.
+type Schema struct {
+	URL string // for --database-url
+
+	name string
+	conn *pgx.Conn
+}
+
+// Open makes the schema unless it exists. name is a plain identifier.
+func Open(ctx context.Context, server, name string) (*Schema, error) {
+	address, err := url.Parse(server)
+	if err = errors.Join(err, loopback.CheckURL(server)); err != nil {
+		return nil, err
+	}
+	conn, err := pgx.Connect(ctx, server)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := conn.Exec(ctx, "CREATE SCHEMA IF NOT EXISTS "+name); err != nil {
+		return nil, errors.Join(err, conn.Close(ctx))
+	}
+	query := address.Query()
+	query.Set("search_path", name)
+	query.Set("application_name", name)
+	address.RawQuery = query.Encode()
+	return &Schema{URL: address.String(), name: name, conn: conn}, nil
+}
+
+// Close drops the schema, unless it is to be kept.
+func (s *Schema) Close(keep bool) (err error) {
+	ctx := context.Background() // Also after an interrupt.
+	if !keep {
+		_, err = s.conn.Exec(ctx, "DROP SCHEMA "+s.name+" CASCADE")
+	}
+	return errors.Join(err, s.conn.Close(ctx))
+}
+
+func column[T any](ctx context.Context, s *Schema, query string) ([]T, error) {
+	rows, _ := s.conn.Query(ctx, query, s.name) // CollectRows returns its error.
+	return pgx.CollectRows(rows, pgx.RowTo[T])
+}
+
+// Vacuum does now what autovacuum would do some time after a load.
+func (s *Schema) Vacuum(ctx context.Context) error {
+	tables, err := column[string](ctx, s, `SELECT tablename FROM pg_tables WHERE schemaname = $1`)
+	for i := 0; err == nil && i < len(tables); i++ {
+		_, err = s.conn.Exec(ctx, "VACUUM ANALYZE "+pgx.Identifier{s.name, tables[i]}.Sanitize())
+	}
+	return err
+}
+
+// Bytes returns the size of its tables and their indexes.
+func (s *Schema) Bytes(ctx context.Context) (total int64, err error) {
+	sizes, err := column[int64](ctx, s, `SELECT pg_total_relation_size(format('%I.%I', schemaname, tablename)) FROM pg_tables WHERE schemaname = $1`)
+	for _, size := range sizes {
+		total += size
+	}
+	return total, err
+}
+
+// Backends returns the ids of the processes that serve URL's connections now.
+func (s *Schema) Backends(ctx context.Context) ([]int, error) {
+	return column[int](ctx, s, `SELECT pid FROM pg_stat_activity WHERE application_name = $1`)
+}
+
+// CPU returns what those processes have used. It leaves out the ones that all share, such as the checkpointer.
+func (s *Schema) CPU(ctx context.Context) (total time.Duration, err error) {
+	backends, err := s.Backends(ctx)
+	for _, pid := range backends {
+		usage, _ := procstat.Read(pid) // One that has just ended counts as nothing.
+		total += usage.CPU
+	}
+	return total, err
+}
