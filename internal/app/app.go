@@ -167,7 +167,7 @@ func (a *App) openStore(ctx context.Context) (err error) {
 	if err := a.join(ctx); err != nil {
 		return err
 	}
-	if a.Log, err = audit.Open(ctx, a.db, a.vault, a.logger); err != nil {
+	if a.Log, err = audit.Open(ctx, a.db, a.vault, a.node, a.logger); err != nil {
 		return err
 	}
 	a.undo = append(a.undo, a.Log.Close)

@@ -2,24 +2,37 @@ package app
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/audit"
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/tracing"
 	"github.com/jackfield-mcp/jackfield/internal/vault"
 )
 
-// keepPruning applies retention every hour, and soon after a start: a Jackfield may never run for that long.
+// keepPruning has one replica apply retention every hour, and soon after a start: a Jackfield may never run for that long.
 func (a *App) keepPruning() {
-	const often = 30 * time.Second
-	var last time.Time
-	a.every(often, "records past their retention could not be deleted", func(ctx context.Context, now time.Time) error {
-		if now.Sub(last) < time.Hour {
-			return nil
+	const soon = 30 * time.Second
+	prune := func(ctx context.Context) {
+		if err := a.Log.Prune(ctx, a.settings.Retention, time.Now()); err != nil && ctx.Err() == nil {
+			a.logger.Warn("records past their retention could not be deleted", "error", err)
 		}
-		last = now
-		return a.Log.Prune(ctx, a.settings.Retention, now)
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	var work sync.WaitGroup
+	work.Go(func() {
+		select {
+		case <-time.After(soon):
+			a.node.Hold(ctx, "retention", func(ctx context.Context) { cluster.Every(ctx, time.Hour, nil, prune) })
+		case <-ctx.Done():
+		}
+	})
+	a.undo = append(a.undo, func() error {
+		stop()
+		work.Wait()
+		return nil
 	})
 }
 

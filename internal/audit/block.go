@@ -89,18 +89,25 @@ func (d *draft) internWord(word string) uint16 {
 	return at
 }
 
-func (d *draft) end(id int64, e ending) {
-	if i, ok := slices.BinarySearch(d.ids, id); ok && Outcome(d.outcome[i]) == Running {
-		d.outcome[i], d.latency[i] = uint8(e.outcome), binOf(e.duration)
+func (d *draft) setEnding(id int64, e ending) {
+	i, found := slices.BinarySearch(d.ids, id)
+	if !found {
+		return
+	}
+	if Outcome(d.outcome[i]) == Running {
 		d.running--
 	}
+	if e.outcome == Running {
+		d.running++
+	}
+	d.outcome[i], d.latency[i] = uint8(e.outcome), binOf(e.duration)
 }
 
-// abandon ends the calls whose outcome will never be written.
-func (d *draft) abandon() {
+// abandon ends the running calls whose outcome will never be written.
+func (d *draft) abandon(isLost func(id int64) bool) {
 	for i, outcome := range d.outcome {
-		if Outcome(outcome) == Running {
-			d.end(d.ids[i], ending{outcome: Unknown})
+		if Outcome(outcome) == Running && isLost(d.ids[i]) {
+			d.setEnding(d.ids[i], ending{outcome: Unknown})
 		}
 	}
 }
@@ -108,9 +115,7 @@ func (d *draft) abandon() {
 // snapshot returns a block that later changes leave alone. The other columns only grow.
 func (d *draft) snapshot() *block {
 	b := d.block
-	if d.running > 0 {
-		b.outcome, b.latency = slices.Clone(b.outcome), slices.Clone(b.latency)
-	}
+	b.outcome, b.latency = slices.Clone(b.outcome), slices.Clone(b.latency)
 	return &b
 }
 

@@ -62,10 +62,11 @@ type Call struct {
 	// Content, if it is to be kept, may be set until Log.End.
 	Content *Content
 
-	stored, endingStored bool // by a commit that seemed to fail; only the writer knows
+	// Only the writer knows these.
+	id                   int64
+	stored, endingStored bool // by a commit that seemed to fail
 
 	// The rest is guarded by Log.mu.
-	id     int64
 	taken  bool // by the writer, so the ending needs an entry of its own
 	ending ending
 }

@@ -43,7 +43,7 @@ func parseCheckpoint(text string) (orgID string, h heads, err error) {
 
 // Checkpoint returns an organization's present checkpoint.
 func (l *Log) Checkpoint(ctx context.Context, orgID string) (_ Checkpoint, err error) {
-	_ = l.Flush() // What is stored can be vouched for even while nothing can be written.
+	l.flushAll(ctx)
 	var h heads
 	for i, log := range logs {
 		if h[i], err = headOf(ctx, l.db.Read, orgID, log); err != nil {

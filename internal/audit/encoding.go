@@ -11,7 +11,7 @@ import (
 // Package gob would spare this file, but takes several times as long to read a column.
 const blockFormat = 1
 
-var errDamaged = errors.New("a block of the call log's index is damaged; delete the rows of call_blocks and restart, to build it again")
+var errDamaged = errors.New("a block of the call log's index is damaged; delete the rows of call_blocks, to build it again")
 
 func (b *block) encode() []byte {
 	out := append(make([]byte, 0, 16*len(b.ids)), blockFormat)

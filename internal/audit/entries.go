@@ -115,7 +115,7 @@ type table struct {
 
 const (
 	callColumns    = "id, route_id, started_at, request_id, argument_hash, request_bytes, outcome, duration, response_bytes"
-	routeColumns   = "id, org_id, member_id, key_id, client, agent, connection_id, connection, tool"
+	routeColumns   = "id, org_id, member_id, key_id, client, agent, connection_id, connection, tool, writer"
 	outcomeColumns = "call_id, outcome, duration, response_bytes"
 	eventColumns   = "id, org_id, time, member_id, key_id, action, target, details"
 )
@@ -129,9 +129,19 @@ var tables = [...]table{
 	eventRow: {eventLog, "audit_events", "id", "audit_events t", "t.org_id", eventColumns, ""},
 }
 
+// longestList is the most values in one IN.
+const longestList = 500
+
+func listOf(ids []int64) string {
+	numbers := make([]string, len(ids))
+	for i, id := range ids {
+		numbers[i] = strconv.FormatInt(id, 10)
+	}
+	return "(" + strings.Join(numbers, ",") + ")"
+}
+
 // inLists calls f with conditions that together select the entries of one kind by the named column.
 func inLists(entries []entry, k kind, column string, f func(condition string, args []any) error) error {
-	const most = 500
 	var list []string
 	var args []any
 	for i, e := range entries {
@@ -143,7 +153,7 @@ func inLists(entries []entry, k kind, column string, f func(condition string, ar
 		default:
 			list = append(list, strconv.FormatInt(e.number, 10))
 		}
-		if len(list) == most || len(list) > 0 && i == len(entries)-1 {
+		if len(list) == longestList || len(list) > 0 && i == len(entries)-1 {
 			if err := f(column+" IN ("+strings.Join(list, ",")+")", args); err != nil {
 				return err
 			}

@@ -126,9 +126,9 @@ func (l *Log) Export(ctx context.Context, f Filter, format Format) (Export, erro
 	if err != nil {
 		return Export{}, err
 	}
-	_ = l.Flush() // What is stored can be read even while nothing can be written.
+	l.flushAll(ctx)
 	var lastID int64
-	if err := l.db.Read.GetContext(ctx, &lastID, `SELECT COALESCE(MAX(id), 0) FROM calls`); err != nil {
+	if err := l.db.Read.GetContext(ctx, &lastID, selectLastID); err != nil {
 		return Export{}, err
 	}
 	// No call's id is below its start.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/audit"
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/vault"
 )
@@ -39,7 +40,7 @@ func open(t *testing.T, at db.Location) fixture {
 	t.Helper()
 	d, err := db.Open(t.Context(), at)
 	must(t, err)
-	log, err := audit.Open(t.Context(), d, newVault(t, 0), slog.New(slog.DiscardHandler))
+	log, err := audit.Open(t.Context(), d, newVault(t, 0), cluster.Alone(), slog.New(slog.DiscardHandler))
 	must(t, err)
 	f := fixture{log, d, sync.OnceFunc(func() {
 		if err := errors.Join(log.Close(), d.Close()); err != nil {

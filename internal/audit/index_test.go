@@ -21,6 +21,7 @@ import (
 
 type modelCall struct {
 	*audit.Call
+	writer  *audit.Log
 	outcome audit.Outcome
 	took    time.Duration
 }
@@ -45,7 +46,7 @@ func (m *model) word(prefix string) string { return fmt.Sprint(prefix, m.IntN(1+
 func (m *model) makeCalls(t *testing.T, f fixture, n int) {
 	for range n {
 		m.now = m.now.Add(time.Duration(m.IntN(200)-20) * time.Second) // The clock sometimes goes back.
-		c := &modelCall{Call: newCall(fmt.Sprint(len(m.calls)))}
+		c := &modelCall{Call: newCall(fmt.Sprint(len(m.calls))), writer: f.Log}
 		c.Started, c.Route = m.now, audit.Route{
 			OrgID: []string{org, org, "org_b"}[m.IntN(3)], MemberID: m.word("m"), Agent: m.word("w"), ConnectionID: m.word("c"), Connection: m.word("w"), Tool: m.word("w"),
 		}
@@ -53,15 +54,15 @@ func (m *model) makeCalls(t *testing.T, f fixture, n int) {
 		m.calls = append(m.calls, c)
 		for _, c := range []*modelCall{c, m.calls[m.IntN(len(m.calls))]} {
 			if c.outcome == audit.Running && m.IntN(20) > 0 {
-				m.end(f, c)
+				m.end(c)
 			}
 		}
 	}
 }
 
-func (m *model) end(f fixture, c *modelCall) {
+func (m *model) end(c *modelCall) {
 	c.outcome, c.took = audit.Outcome(1+m.IntN(len(audit.Outcomes)-1)), time.Duration(1+m.IntN(1<<m.IntN(30)))*time.Microsecond
-	f.End(c.Call, c.outcome, c.took, 0)
+	c.writer.End(c.Call, c.outcome, c.took, 0)
 }
 
 func (m *model) restart() {
@@ -181,7 +182,7 @@ func TestListsAndStatisticsAgreeWithTheCallsThatWereMade(t *testing.T) {
 
 	for _, c := range m.calls {
 		if c.outcome == audit.Running {
-			m.end(f, c)
+			m.end(c)
 		}
 	}
 	eventually(t, "full blocks are stored once their calls have ended", func() bool { return f.rows(t, "call_blocks") == 8 })

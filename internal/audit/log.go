@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/vault"
 )
@@ -45,11 +46,11 @@ func (b *batch) size() int { return len(b.calls) + len(b.endings) }
 
 // Log writes calls in group commits.
 type Log struct {
-	db      *db.DB
-	store   *store
-	index   *index
-	logger  *slog.Logger
-	firstID int64 // of this process: an earlier call without an outcome will never get one
+	db     *db.DB
+	node   *cluster.Node
+	store  *store
+	index  *index
+	logger *slog.Logger
 
 	verifying *semaphore.Weighted
 
@@ -62,22 +63,22 @@ type Log struct {
 	mu       sync.Mutex
 	next     *batch
 	writing  *batch
-	lastID   int64
 	broken   bool
 	expected int // callers who were waiting when the last commit ended
 }
 
 // Open starts the log's writer.
-func Open(ctx context.Context, d *db.DB, v *vault.Vault, logger *slog.Logger) (*Log, error) {
-	s, lastID, err := openStore(ctx, d, v)
+func Open(ctx context.Context, d *db.DB, v *vault.Vault, node *cluster.Node, logger *slog.Logger) (*Log, error) {
+	s, err := openStore(ctx, d, v, node)
 	if err != nil {
 		return nil, err
 	}
 	l := &Log{
-		db: d, store: s, index: openIndex(d, lastID, logger), logger: logger, firstID: lastID + 1, lastID: lastID, next: newBatch(),
+		db: d, node: node, store: s, index: openIndex(d, node, logger), logger: logger, next: newBatch(),
 		pending: make(chan struct{}, 1), urgent: make(chan struct{}, 1), full: make(chan struct{}, 1),
 		closing: make(chan struct{}), closed: make(chan error, 1), verifying: semaphore.NewWeighted(1),
 	}
+	node.Handle(flushMessage, func(context.Context, []byte) ([]byte, error) { return nil, l.Flush() })
 	go l.run()
 	return l, nil
 }
@@ -93,9 +94,6 @@ func (l *Log) Begin(c *Call, durable bool) error {
 		l.mu.Unlock()
 		return ErrUnwritable
 	}
-	// Ids follow the clock, so that they sort by time.
-	l.lastID = max(l.lastID+1, c.Started.UnixMicro())
-	c.id = l.lastID
 	l.touch(c.Started)
 	b.calls = append(b.calls, c)
 	behind := l.writing != nil && c.Started.Sub(l.writing.opened) > maxDelay
@@ -126,7 +124,7 @@ func (l *Log) End(c *Call, outcome Outcome, duration time.Duration, responseByte
 	}
 }
 
-// Flush writes everything recorded so far.
+// Flush writes everything that this process has recorded so far.
 func (l *Log) Flush() error {
 	l.mu.Lock()
 	b := l.next
@@ -138,6 +136,15 @@ func (l *Log) Flush() error {
 	l.touch(time.Now())
 	l.mu.Unlock()
 	return l.await(b)
+}
+
+const flushMessage = "flush calls"
+
+// flushAll has every replica write what it has recorded, so that a call can be read as soon as it has returned.
+// What is stored can be read even while nothing can be written, so it reports no failure.
+func (l *Log) flushAll(ctx context.Context) {
+	_ = l.Flush()
+	l.node.AskOthers(ctx, flushMessage, nil)
 }
 
 // Writable reports whether the last commit succeeded.
@@ -235,9 +242,9 @@ func (l *Log) commit(last bool) *batch {
 	}
 	l.mu.Unlock()
 
-	err := l.store.write(b.calls, endings, b.endings)
-	if err == nil {
-		l.index.add(b.calls, endings, b.endings)
+	afterID, err := l.store.write(b.calls, endings, b.endings)
+	if err == nil && b.size() > 0 {
+		l.index.add(afterID, b.calls, endings, b.endings)
 	}
 
 	l.mu.Lock()

@@ -5,8 +5,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/db"
@@ -45,26 +43,37 @@ func (l *Log) List(ctx context.Context, f Filter) (page db.Page[Record], err err
 	if err != nil {
 		return page, err
 	}
-	l.index.searching.RLock()
-	defer l.index.searching.RUnlock()
-	v, err := l.view(ctx, q)
-	if err != nil {
-		return page, err
-	}
 	var ids []int64
-	err = v.each(ctx, func(b *block, positions []uint16) bool {
-		for _, i := range slices.Backward(positions) {
-			if ids = append(ids, b.ids[i]); len(ids) > f.Limit {
-				return false
+	err = l.search(ctx, q, func(v *view) error {
+		ids = nil
+		return v.each(ctx, func(b *block, positions []uint16) bool {
+			for _, i := range slices.Backward(positions) {
+				if ids = append(ids, b.ids[i]); len(ids) > f.Limit {
+					return false
+				}
 			}
-		}
-		return true
+			return true
+		})
 	})
 	if err != nil {
 		return page, err
 	}
 	records, err := l.records(ctx, f.OrgID, ids)
-	return db.Cut(records, f.Paging, func(r Record) string { return r.ID }), err
+	page = db.Cut(records, f.Paging, func(r Record) string { return r.ID })
+	orderNeighbours(page.Items)
+	return page, err
+}
+
+// orderNeighbours puts newest first the calls that replicas have committed out of turn. Past a second it trusts the ids, not the clock.
+func orderNeighbours(records []Record) {
+	for i := range records {
+		for j := i; j > 0; j-- {
+			if later := records[j].Time.Sub(records[j-1].Time); later <= 0 || later >= time.Second {
+				break
+			}
+			records[j-1], records[j] = records[j], records[j-1]
+		}
+	}
 }
 
 // Get returns one call of an organization and, unless memberID is empty, of that member.
@@ -73,7 +82,7 @@ func (l *Log) Get(ctx context.Context, orgID, memberID, id string) (Record, erro
 	if !ok {
 		return Record{}, fault.NoSuch("call")
 	}
-	_ = l.Flush() // Its ending may be waiting.
+	l.flushAll(ctx) // Its ending may be waiting.
 	records, err := l.records(ctx, orgID, []int64{number})
 	if err != nil {
 		return Record{}, err
@@ -88,11 +97,7 @@ func (l *Log) records(ctx context.Context, orgID string, ids []int64) ([]Record,
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	numbers := make([]string, len(ids))
-	for i, id := range ids {
-		numbers[i] = strconv.FormatInt(id, 10)
-	}
-	return l.recordsWhere(ctx, "c.id IN ("+strings.Join(numbers, ",")+") ORDER BY c.id DESC", orgID)
+	return l.recordsWhere(ctx, "c.id IN "+listOf(ids)+" ORDER BY c.id DESC", orgID)
 }
 
 // recordsWhere takes the rest of a query, whose first argument is the organization.
@@ -100,7 +105,7 @@ func (l *Log) recordsWhere(ctx context.Context, rest string, args ...any) (recor
 	rows, err := l.db.Read.QueryContext(ctx, fmt.Sprintf(`
 		SELECT c.id, c.started_at, r.member_id, COALESCE(p.name, ''), r.key_id, COALESCE(k.name, ''), r.client, r.agent,
 			r.connection_id, r.connection, r.tool, c.argument_hash, COALESCE(c.outcome, o.outcome, %d), COALESCE(c.duration, o.duration, 0),
-			c.request_bytes, COALESCE(c.response_bytes, o.response_bytes, 0), c.request_id
+			c.request_bytes, COALESCE(c.response_bytes, o.response_bytes, 0), c.request_id, r.writer
 		FROM calls c
 		JOIN call_routes r ON r.id = c.route_id
 		LEFT JOIN call_outcomes o ON o.call_id = c.id
@@ -119,13 +124,14 @@ func (l *Log) recordsWhere(ctx context.Context, rest string, args ...any) (recor
 			id, started, duration int64
 			hash                  []byte
 			outcome               Outcome
+			writer                string
 		)
 		if err := rows.Scan(&id, &started, &r.MemberID, &r.Member, &r.KeyID, &r.Key, &r.Client, &r.Agent, &r.ConnectionID,
-			&r.Connection, &r.Tool, &hash, &outcome, &duration, &r.RequestBytes, &r.ResponseBytes, &r.RequestID); err != nil {
+			&r.Connection, &r.Tool, &hash, &outcome, &duration, &r.RequestBytes, &r.ResponseBytes, &r.RequestID, &writer); err != nil {
 			return nil, err
 		}
-		if outcome == Running && id < l.firstID {
-			outcome = Unknown
+		if outcome == Running {
+			outcome = outcomeSoFar(l.node, writer)
 		}
 		r.ID, r.Time = formatID(id), time.UnixMicro(started).UTC()
 		r.ArgumentHash, r.Outcome, r.DurationMS = hex.EncodeToString(hash), outcome.String(), float64(duration)/1000

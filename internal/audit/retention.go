@@ -3,7 +3,6 @@ package audit
 import (
 	"context"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/jmoiron/sqlx"
@@ -54,7 +53,7 @@ func (l *Log) pruneCalls(ctx context.Context, before int64) error {
 		return err
 	}
 	// No call from that time on can have a route that was old by then.
-	_, err := l.db.Write.ExecContext(ctx,
+	_, err := l.db.Exec(ctx,
 		`DELETE FROM call_routes WHERE id < $1 AND id NOT IN (SELECT route_id FROM calls WHERE id < $2)`, before-routeLife.Microseconds(), before)
 	return err
 }
@@ -123,61 +122,84 @@ func (c *Chain) removeThrough(ctx context.Context, tx *sqlx.Tx, last *link, entr
 }
 
 // prune takes the calls that began before a time out of the blocks, with the names that only they had.
+// An empty block stays in their place, so that no replica reads them from the log again before they are deleted there.
 func (x *index) prune(ctx context.Context, before int64) error {
-	if err := x.recover(ctx); err != nil {
+	x.refreshing.Lock()
+	defer x.refreshing.Unlock()
+	if err := x.refresh(ctx); err != nil {
 		return err
 	}
-	x.storing.Lock()
-	defer x.storing.Unlock()
-	var stored []*span
-	x.mu.Lock()
-	for _, s := range x.spans {
-		if s.Earliest < before && s.draft != nil {
-			s.draft, s.Earliest = s.draft.since(before), before
-		} else if s.Earliest < before {
-			stored = append(stored, s)
+	var empty span // the last empty block, which takes in the next
+	for _, s := range x.spansBefore(before) {
+		afterID, lastID, rest := s.AfterID, s.LastID, newDraft()
+		if s.Latest >= before {
+			b, err := x.load(ctx, &s)
+			if err != nil {
+				return err
+			}
+			if s.draft != nil { // The calls after it are read from the log again.
+				lastID = max(afterID, b.lastExpired(before))
+			}
+			rest = b.since(before, lastID)
 		}
-	}
-	x.mu.Unlock()
-	signal(x.settled)
-	for _, s := range stored {
-		if err := x.pruneStored(ctx, s, before); err != nil {
+		if len(rest.ids) == 0 {
+			if empty.LastID == afterID {
+				afterID = empty.AfterID
+			}
+			empty = span{AfterID: afterID, LastID: lastID}
+		}
+		if wasEmpty := s.Latest == 0 && afterID == s.AfterID; wasEmpty || lastID == s.AfterID {
+			continue
+		}
+		if err := x.replace(ctx, afterID, lastID, &rest.block); err != nil {
 			return err
 		}
 	}
-	return nil
+	return x.refresh(ctx)
 }
 
-func (x *index) pruneStored(ctx context.Context, s *span, before int64) error {
-	x.searching.Lock()
-	defer x.searching.Unlock()
-	if s.Latest < before {
-		x.mu.Lock()
-		x.spans = slices.DeleteFunc(x.spans, func(other *span) bool { return other == s })
-		x.mu.Unlock()
-		_, err := x.db.Write.ExecContext(ctx, `DELETE FROM call_blocks WHERE after_id = $1`, s.AfterID)
-		return err
-	}
-	b, err := x.load(ctx, s)
-	if err != nil {
-		return err
-	}
-	rest := b.since(before)
-	if _, err := x.db.Write.ExecContext(ctx,
-		`UPDATE call_blocks SET earliest = $1, content = $2 WHERE after_id = $3`, before, rest.encode(), s.AfterID); err != nil {
-		return err
-	}
+// spansBefore returns copies of the spans that are empty, or have calls that began before a time.
+func (x *index) spansBefore(before int64) (spans []span) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	s.Earliest, s.cached = before, nil
-	return nil
+	for _, s := range x.spans {
+		if s.Earliest < before {
+			if spans = append(spans, *s); s.draft != nil {
+				spans[len(spans)-1].cached = s.draft.snapshot()
+			}
+		}
+	}
+	return spans
 }
 
-// since returns a draft of the calls that began at a time or later.
-func (b *block) since(earliest int64) *draft {
+func (x *index) replace(ctx context.Context, afterID, lastID int64, b *block) error {
+	content := b.encode()
+	return x.db.Transact(ctx, func(tx *sqlx.Tx) error {
+		if _, err := tx.ExecContext(ctx, `DELETE FROM `+blocksOverlapping, afterID, lastID); err != nil {
+			return err
+		}
+		_, err := insertBlock(ctx, tx, afterID, lastID, b, content)
+		return err
+	})
+}
+
+// lastExpired returns the id of the last call that began before a time. It looks no further than a running call, which cannot be stored yet.
+func (b *block) lastExpired(before int64) (id int64) {
+	for i, started := range b.started {
+		if started < before {
+			id = b.ids[i]
+		} else if Outcome(b.outcome[i]) == Running {
+			break
+		}
+	}
+	return id
+}
+
+// since returns a draft of the calls that began at a time or later, up to an id.
+func (b *block) since(earliest, lastID int64) *draft {
 	d := newDraft()
 	for i, started := range b.started {
-		if started < earliest {
+		if started < earliest || b.ids[i] > lastID {
 			continue
 		}
 		caller, target := b.callers[b.caller[i]], b.targets[b.target[i]]

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/audit"
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/db/dbtest"
 )
 
@@ -17,7 +18,7 @@ import (
 func BenchmarkMillionCalls(b *testing.B) {
 	const calls, perCommit = 1_000_000, 100
 	ctx, d := b.Context(), dbtest.Open(b, dbtest.Location(b))
-	log, err := audit.Open(ctx, d, newVault(b, 0), slog.New(slog.DiscardHandler))
+	log, err := audit.Open(ctx, d, newVault(b, 0), cluster.Alone(), slog.New(slog.DiscardHandler))
 	must(b, err)
 	defer func() { must(b, log.Close()) }()
 	for i := range calls {

@@ -2,6 +2,8 @@ package audit
 
 import (
 	"context"
+	"database/sql"
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -23,10 +25,28 @@ type view struct {
 	blocks    []*block // nil where it has to be read
 }
 
-func (l *Log) view(ctx context.Context, q *selection) (*view, error) {
-	_ = l.Flush() // What is stored can be read even while nothing can be written.
-	x := l.index
-	if err := x.recover(ctx); err != nil {
+var errBlockChanged = errors.New("the call log's index changed while it was searched")
+
+// search gives f a view, and a newer one if a block is replaced beneath it, as by retention on any replica.
+func (l *Log) search(ctx context.Context, q *selection, f func(*view) error) (err error) {
+	const attempts = 20
+	l.flushAll(ctx)
+	for range attempts {
+		var v *view
+		if v, err = l.index.view(ctx, q); err == nil {
+			err = f(v)
+		}
+		if !errors.Is(err, errBlockChanged) {
+			break
+		}
+	}
+	return err
+}
+
+func (x *index) view(ctx context.Context, q *selection) (*view, error) {
+	x.refreshing.Lock()
+	defer x.refreshing.Unlock()
+	if err := x.refresh(ctx); err != nil {
 		return nil, err
 	}
 	x.mu.Lock()
@@ -89,7 +109,10 @@ func (x *index) load(ctx context.Context, s *span) (*block, error) {
 	if b != nil {
 		return b, nil
 	}
-	if err := x.db.Read.QueryRowContext(ctx, `SELECT content FROM call_blocks WHERE after_id = $1`, s.AfterID).Scan(blockScanner{&b}); err != nil {
+	err := x.db.Read.QueryRowContext(ctx, `SELECT content FROM call_blocks WHERE after_id = $1 AND stored_at = $2`, s.AfterID, s.StoredAt).Scan(blockScanner{&b})
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, errBlockChanged
+	} else if err != nil {
 		return nil, err
 	}
 

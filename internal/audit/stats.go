@@ -55,15 +55,21 @@ func (l *Log) Stats(ctx context.Context, f Filter, period Period, top int) (Stat
 	if err != nil {
 		return Stats{}, err
 	}
-	l.index.searching.RLock()
-	defer l.index.searching.RUnlock()
-	v, err := l.view(ctx, q)
+	var stats Stats
+	err = l.search(ctx, q, func(v *view) (err error) {
+		stats, err = v.stats(ctx, f, period, top)
+		return err
+	})
 	if err != nil {
 		return Stats{}, err
 	}
+	return stats, l.nameMembers(ctx, f.OrgID, stats.Members)
+}
 
+func (v *view) stats(ctx context.Context, f Filter, period Period, top int) (Stats, error) {
+	q := v.selection
 	steps, step, groups := make([]tally, period.Length/period.Step), period.Step.Microseconds(), newGrouping()
-	err = v.each(ctx, func(b *block, positions []uint16) bool {
+	err := v.each(ctx, func(b *block, positions []uint16) bool {
 		for _, i := range positions {
 			steps[(b.started[i]-q.since)/step][slotOf(b.outcome[i], b.latency[i])]++
 		}
@@ -86,7 +92,7 @@ func (l *Log) Stats(ctx context.Context, f Filter, period Period, top int) (Stat
 		return Stats{}, err
 	}
 	stats.Connections, stats.Tools, stats.Members = groups.results()
-	return stats, l.nameMembers(ctx, f.OrgID, stats.Members)
+	return stats, nil
 }
 
 func (l *Log) nameMembers(ctx context.Context, orgID string, groups []CallGroup) error {

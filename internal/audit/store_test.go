@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/db/dbtest"
 	"github.com/jackfield-mcp/jackfield/internal/vault"
 )
@@ -21,16 +22,18 @@ func TestCommitThatLandedUnseenIsNotChainedTwice(t *testing.T) {
 	d := dbtest.Open(t, dbtest.Location(t))
 	v, err := vault.New(make([]byte, 32))
 	must(err)
-	s, _, err := openStore(t.Context(), d, v)
+	s, err := openStore(t.Context(), d, v, cluster.Alone())
 	must(err)
-	first, second := &Call{id: 1, Route: Route{OrgID: "org"}}, &Call{id: 2, Route: Route{OrgID: "org"}}
-	must(s.write([]*Call{first}, []ending{{}}, nil))
+	first, second := &Call{Route: Route{OrgID: "org"}}, &Call{Route: Route{OrgID: "org"}}
+	_, err = s.write([]*Call{first}, []ending{{}}, nil)
+	must(err)
 	// This is what write leaves when the answer to its commit is lost.
 	s.doubt, s.tails["org"].head = &doubt{"org", s.tails["org"].head, []*Call{first}, nil}, head{}
 	clear(s.routes)
 
 	first.ending = ending{OK, time.Second, 1}
-	must(s.write([]*Call{first, second}, []ending{first.ending, {}}, []*Call{first}))
+	_, err = s.write([]*Call{first, second}, []ending{first.ending, {}}, []*Call{first})
+	must(err)
 	verification, err := s.chain.Verify(t.Context(), d, "org", "")
 	if must(err); !verification.Intact || verification.Calls.Rows != 2 {
 		t.Errorf("got %+v", verification)

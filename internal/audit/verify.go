@@ -69,7 +69,7 @@ func (l *Log) Verify(ctx context.Context, orgID, checkpoint string) (Verificatio
 		return Verification{}, err
 	}
 	defer l.verifying.Release(1)
-	_ = l.Flush() // What is stored can be read even while nothing can be written.
+	l.flushAll(ctx)
 	return l.store.chain.Verify(ctx, l.db, orgID, checkpoint)
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/audit"
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/vault"
 )
@@ -44,7 +45,7 @@ func (s *site) writeCalls() (err error) {
 	if err != nil {
 		return err
 	}
-	log, err := audit.Open(s.ctx, database, sealer, slog.Default())
+	log, err := audit.Open(s.ctx, database, sealer, cluster.Alone(), slog.Default())
 	if err != nil {
 		return err
 	}
