@@ -1,7 +1,6 @@
 package app
 
 import (
-	"context"
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/limit"
@@ -10,7 +9,8 @@ import (
 
 func (a *App) startLimits() {
 	a.Validation = &validation.Validation{DB: a.db, Directory: a.Directory, Connections: a.Connections}
-	a.CallLimits = &limit.Limits{DB: a.db, Directory: a.Directory, Connections: a.Connections, Agents: a.Agents}
-	a.undo = append(a.undo, func() error { return a.CallLimits.Save(context.Background(), time.Now()) })
+	a.CallLimits = &limit.Limits{DB: a.db, Directory: a.Directory, Connections: a.Connections, Agents: a.Agents, Node: a.node}
+	a.CallLimits.Begin()
+	a.undo = append(a.undo, a.CallLimits.Close)
 	a.every(5*time.Second, "the use of limits could not be stored", a.CallLimits.Save)
 }

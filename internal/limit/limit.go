@@ -7,9 +7,11 @@ import (
 	"context"
 	"database/sql"
 	"sync"
+	"sync/atomic"
 
 	"github.com/jackfield-mcp/jackfield/internal/agent"
 	"github.com/jackfield-mcp/jackfield/internal/audit"
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/connection"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
@@ -28,10 +30,14 @@ type Limits struct {
 	Directory   *identity.Directory
 	Connections *connection.Registry
 	Agents      *agent.Agents
+	Node        *cluster.Node
 
 	mu     sync.Mutex // guards meters; a call takes it only after a change
 	meters map[string]*meter
 	saving sync.Mutex
+
+	era        atomic.Int64 // grows whenever the replicas change, and so may an organization's Home
+	takingOver sync.Mutex
 }
 
 // Per says who shares a count.

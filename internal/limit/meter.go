@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/check"
@@ -38,7 +39,8 @@ func (p Period) seconds() int64 {
 
 // meter counts for one limit. It outlives the actors that point to it, so no change of settings resets it.
 type meter struct {
-	id string
+	id  string
+	era atomic.Int64 // in which this replica took over the count
 
 	mu       sync.Mutex
 	Terms    // of which only Calls changes
@@ -68,11 +70,15 @@ func (m *meter) advance(now time.Time) {
 	}
 }
 
-func (m *meter) add(counter string) {
+func (m *meter) set(counter string, used int64) {
 	if m.used == nil {
 		m.used = map[string]int64{}
 	}
-	if m.used[counter]++; m.Period == Hour || m.Period == Day {
+	m.used[counter] = used
+}
+
+func (m *meter) add(counter string) {
+	if m.set(counter, m.used[counter]+1); m.Period == Hour || m.Period == Day {
 		m.markUnsaved(counter)
 	}
 }
@@ -136,11 +142,7 @@ type actorsMeters struct{}
 func (l *Limits) Admit(ctx context.Context, c *check.Call) (check.Verdict, error) {
 	meters, err := check.Remembered(c.Actor, actorsMeters{}, func() ([]*meter, error) {
 		rows, err := db.All[row](ctx, l.DB.Read, selectRows+`AND member_id IN ('', $3) ORDER BY id`, c.Actor.OrgID, c.Actor.PersonID, c.Actor.MemberID)
-		meters := make([]*meter, len(rows))
-		for i := 0; i < len(rows) && err == nil; i++ {
-			meters[i], err = l.meterOf(ctx, rows[i])
-		}
-		return meters, err
+		return l.metersOf(rows...), err
 	})
 	if err != nil || len(meters) == 0 {
 		return check.Verdict{}, err
@@ -151,8 +153,16 @@ func (l *Limits) Admit(ctx context.Context, c *check.Call) (check.Verdict, error
 			covering = append(covering, m)
 		}
 	}
-	if refusal := spend(covering, c.Actor.MemberID, time.Now()); refusal != "" {
+	var refusal string
+	switch {
+	case len(covering) == 0:
+	case l.Node.Home(c.Actor.OrgID) == l.Node.ID:
+		refusal, err = l.spendHere(ctx, covering, c.Actor.MemberID)
+	default:
+		refusal, err = l.spendAtHome(ctx, c.Actor.OrgID, covering, c.Actor.MemberID)
+	}
+	if refusal != "" {
 		return check.Verdict{Decision: check.Deny, Reason: refusal}, nil
 	}
-	return check.Verdict{}, nil
+	return check.Verdict{}, err
 }

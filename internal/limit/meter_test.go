@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/check"
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
 )
 
@@ -65,7 +66,7 @@ func BenchmarkAdmit(b *testing.B) {
 		"two":  {{Terms: Terms{Calls: maxCalls, Period: Minute, Per: EachPerson}}, {Terms: Terms{Calls: maxCalls, Period: Day, Per: Together}}},
 	} {
 		b.Run(name, func(b *testing.B) {
-			l, c := new(Limits), &check.Call{Actor: &identity.Actor{MemberID: "ann"}}
+			l, c := &Limits{Node: cluster.Alone()}, &check.Call{Actor: &identity.Actor{MemberID: "ann"}}
 			c.Actor.Memo.Store(actorsMeters{}, meters)
 			for b.Loop() {
 				if verdict, err := l.Admit(b.Context(), c); err != nil || verdict.Decision != check.Allow {

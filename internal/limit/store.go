@@ -15,33 +15,41 @@ type count struct {
 	EndsAt, Used     int64
 }
 
-// meterOf returns a limit's meter, which begins with what was saved.
-func (l *Limits) meterOf(ctx context.Context, r row) (*meter, error) {
+// metersOf returns the meters of limits. A new one is empty until its counts are collected.
+func (l *Limits) metersOf(rows ...row) []*meter {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if m := l.meters[r.ID]; m != nil {
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		if r.Revision > m.revision { // The row may have been read before a change.
-			m.Calls, m.revision = r.Calls, r.Revision
-		}
-		return m, nil
-	}
-	m := &meter{id: r.ID, Terms: r.Terms, revision: r.Revision}
-	m.advance(time.Now())
-	counts, err := db.All[count](ctx, l.DB.Read, `SELECT * FROM limit_use WHERE limit_id = $1 AND ends_at = $2`, r.ID, m.endsAt)
-	if err != nil {
-		return nil, err
-	}
-	m.used = make(map[string]int64, len(counts))
-	for _, c := range counts {
-		m.used[c.Counter] = c.Used
-	}
 	if l.meters == nil {
 		l.meters = map[string]*meter{}
 	}
-	l.meters[r.ID] = m
-	return m, nil
+	meters := make([]*meter, len(rows))
+	for i, r := range rows {
+		m := l.meters[r.ID]
+		if m == nil {
+			m = &meter{id: r.ID, Terms: r.Terms, revision: r.Revision}
+			l.meters[r.ID] = m
+		}
+		m.mu.Lock()
+		if r.Revision > m.revision { // The row may have been read before a change.
+			m.Calls, m.revision = r.Calls, r.Revision
+		}
+		m.mu.Unlock()
+		meters[i] = m
+	}
+	return meters
+}
+
+// Close saves the counts for the last time. Other replicas go on within the minute, so they get its counts too.
+func (l *Limits) Close() error {
+	l.mu.Lock()
+	for _, m := range l.meters {
+		if m.mu.Lock(); m.Period == Minute && l.Node.Shared() {
+			m.unsaved = maps.Clone(m.used)
+		}
+		m.mu.Unlock()
+	}
+	l.mu.Unlock()
+	return l.Save(context.Background(), time.Now())
 }
 
 // Save stores the hours' and days' counts that have changed, and frees those of past periods and of deleted limits.
@@ -84,7 +92,8 @@ func (l *Limits) store(ctx context.Context, counts []count) error {
 		for _, c := range counts {
 			if _, err := tx.ExecContext(ctx, `
 				INSERT INTO limit_use (limit_id, counter, ends_at, used) SELECT id, $2, $3, $4 FROM call_limits WHERE id = $1
-				ON CONFLICT (limit_id, counter) DO UPDATE SET ends_at = excluded.ends_at, used = excluded.used`, c.LimitID, c.Counter, c.EndsAt, c.Used); err != nil {
+				ON CONFLICT (limit_id, counter) DO UPDATE SET ends_at = excluded.ends_at, used = excluded.used
+				WHERE limit_use.ends_at <> excluded.ends_at OR limit_use.used < excluded.used`, c.LimitID, c.Counter, c.EndsAt, c.Used); err != nil {
 				return err
 			}
 		}
@@ -95,20 +104,21 @@ func (l *Limits) store(ctx context.Context, counts []count) error {
 // liveMeters forgets the meters whose limits are gone, as happens also with their connection or agent, and returns the rest.
 func (l *Limits) liveMeters(ctx context.Context) (map[string]*meter, error) {
 	l.mu.Lock()
-	defer l.mu.Unlock()
-	if len(l.meters) == 0 {
+	gone := maps.Clone(l.meters)
+	if l.mu.Unlock(); len(gone) == 0 {
 		return nil, nil
 	}
 	ids, err := db.All[string](ctx, l.DB.Read, `SELECT id FROM call_limits`)
 	if err != nil {
 		return nil, err
 	}
-	live := map[string]*meter{}
 	for _, id := range ids {
-		if m := l.meters[id]; m != nil {
-			live[id] = m
-		}
+		delete(gone, id)
 	}
-	l.meters = live
-	return maps.Clone(live), nil
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for id := range gone {
+		delete(l.meters, id)
+	}
+	return maps.Clone(l.meters), nil
 }

@@ -85,14 +85,31 @@ func (s *sight) rightsOver(ctx context.Context, r row) (rights, error) {
 }
 
 func (s *sight) view(ctx context.Context, r row) (Limit, error) {
-	rights, err1 := s.rightsOver(ctx, r)
-	if identity.InBatch(ctx) { // A meter must not follow a change that may be undone.
-		return Limit{ID: r.ID, Terms: r.Terms, Authority: r.Authority, MayChange: rights.change}, err1
-	}
-	m, err2 := s.meterOf(ctx, r)
-	if err := cmp.Or(err1, err2); err != nil {
+	views, err := s.views(ctx, []row{r})
+	if err != nil {
 		return Limit{}, err
 	}
+	return views[0], nil
+}
+
+// views asks the other replicas once for all the rows.
+func (s *sight) views(ctx context.Context, rows []row) (views []Limit, err error) {
+	if !identity.InBatch(ctx) {
+		err = s.collect(ctx, s.metersOf(rows...))
+	}
+	views = make([]Limit, len(rows))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		views[i], err = s.describe(ctx, rows[i])
+	}
+	return views, err
+}
+
+func (s *sight) describe(ctx context.Context, r row) (Limit, error) {
+	rights, err := s.rightsOver(ctx, r)
+	if err != nil || identity.InBatch(ctx) { // A meter must not follow a change that may be undone.
+		return Limit{ID: r.ID, Terms: r.Terms, Authority: r.Authority, MayChange: rights.change}, err
+	}
+	m := s.metersOf(r)[0]
 	used, endsAt := m.read(time.Now())
 	v := Limit{
 		ID: r.ID, Terms: r.Terms, Connection: s.connections[r.ConnectionID].Name, Authority: r.Authority, MayChange: rights.change,
@@ -133,17 +150,15 @@ func (l *Limits) List(ctx context.Context, actor *identity.Actor, f Filter) (db.
 	if err := cmp.Or(actor.RequireUnscoped(), err); err != nil {
 		return db.Page[Limit]{}, err
 	}
-	var views []Limit
-	for s := l.sightOf(actor); len(rows) > 0 && len(views) <= f.Limit; rows = rows[1:] {
-		rights, err := s.rightsOver(ctx, rows[0])
-		if err == nil && rights.see {
-			var v Limit
-			v, err = s.view(ctx, rows[0])
-			views = append(views, v)
-		}
-		if err != nil {
+	var seen []row
+	s := l.sightOf(actor)
+	for ; len(rows) > 0 && len(seen) <= f.Limit; rows = rows[1:] {
+		if rights, err := s.rightsOver(ctx, rows[0]); err != nil {
 			return db.Page[Limit]{}, err
+		} else if rights.see {
+			seen = append(seen, rows[0])
 		}
 	}
-	return db.Cut(views, f.Paging, func(v Limit) string { return v.ID }), nil
+	views, err := s.views(ctx, seen)
+	return db.Cut(views, f.Paging, func(v Limit) string { return v.ID }), err
 }
