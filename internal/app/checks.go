@@ -18,7 +18,8 @@ func (a *App) makeChecks() check.Set {
 	})
 	a.undo = append(a.undo, a.Approvals.Close)
 	a.Capture = &capture.Capture{DB: a.db, Directory: a.Directory, Connections: a.Connections, Log: a.Log, Retention: a.settings.Retention}
-	a.Guards = &guard.Guards{DB: a.db, Directory: a.Directory, Connections: a.Connections, Agents: a.Agents, Builtins: a.Builtins}
+	a.Guards = &guard.Guards{DB: a.db, Directory: a.Directory, Connections: a.Connections, Agents: a.Agents, Builtins: a.Builtins, Node: a.node}
+	a.Guards.Begin()
 	a.startLimits()
 
 	return check.Set{

@@ -14,6 +14,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/audit"
 	"github.com/jackfield-mcp/jackfield/internal/builtin"
 	"github.com/jackfield-mcp/jackfield/internal/check"
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/connection"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
@@ -26,8 +27,9 @@ type Guards struct {
 	Connections *connection.Registry
 	Agents      *agent.Agents
 	Builtins    *builtin.Registry
+	Node        *cluster.Node
 
-	memories  sync.Map     // of *memory, by reader
+	memories  sync.Map     // of *memory, by the member's id
 	nextSweep atomic.Int64 // in Unix seconds
 }
 
