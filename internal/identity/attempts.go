@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 	"github.com/jackfield-mcp/jackfield/internal/throttle"
 )
@@ -15,11 +16,11 @@ const addressKept = 90 * 24 * time.Hour
 // tries more slowly than they return, so it alone cannot keep the person out.
 type attempts struct{ byPair, byAddress, byAccount *throttle.Limiter }
 
-func newAttempts() attempts {
+func newAttempts(node *cluster.Node) attempts {
 	return attempts{
-		byPair:    throttle.NewLimiter(5, 2*time.Minute),
-		byAddress: throttle.NewLimiter(30, 10*time.Second),
-		byAccount: throttle.NewLimiter(20, time.Minute),
+		byPair:    throttle.NewShared(node, "passwords by pair", 5, 2*time.Minute),
+		byAddress: throttle.NewShared(node, "passwords by address", 30, 10*time.Second),
+		byAccount: throttle.NewShared(node, "passwords by account", 20, time.Minute),
 	}
 }
 

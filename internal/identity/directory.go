@@ -56,7 +56,8 @@ type life struct {
 
 // NewDirectory returns the directory in d.
 func NewDirectory(d *db.DB, v *vault.Vault) *Directory {
-	return &Directory{Chain: audit.NewChain(v), db: d, node: cluster.Alone(), attempts: newAttempts()}
+	alone := cluster.Alone()
+	return &Directory{Chain: audit.NewChain(v), db: d, node: alone, attempts: newAttempts(alone)}
 }
 
 type digest [sha256.Size]byte

@@ -63,7 +63,7 @@ func (tx *Tx) signalOutdating(o outdating) {
 
 // Share has the directory tell the other replicas of its changes, and follow theirs.
 func (d *Directory) Share(node *cluster.Node) {
-	d.node = node
+	d.node, d.attempts = node, newAttempts(node)
 	node.On(outdatingTopic, func(payload []byte) {
 		var o outdating
 		if json.Unmarshal(payload, &o) != nil {

@@ -1,74 +1,51 @@
-// Package throttle limits how often strangers may try something, and says which address a request is from.
 package throttle
 
 import (
-	"hash/maphash"
-	"sync"
+	"context"
+	"crypto/sha256"
+	"strconv"
 	"time"
+
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 )
 
-const (
-	maxKeys        = 20_000
-	evictionSample = 16
-)
-
-// Limiter allows each key a burst of tries, and then one in each interval. Its memory is bounded, whatever the keys.
+// Limiter allows each key a burst of tries, and then one in each interval, on all replicas together: the key's
+// Home counts them. Its memory is bounded, whatever the keys. Its methods may ask another replica, so no transaction should wait for them.
 type Limiter struct {
-	burst    int
-	interval time.Duration
-	seed     maphash.Seed
-
-	mu     sync.Mutex
-	fullAt map[uint64]time.Time // when the key has its whole burst again
+	node          *cluster.Node
+	taking, freed string // the names of its messages
 }
 
-// NewLimiter returns a limiter that has seen no key.
-func NewLimiter(burst int, interval time.Duration) *Limiter {
-	return &Limiter{burst: burst, interval: interval, seed: maphash.MakeSeed(), fullAt: map[uint64]time.Time{}}
+// NewShared returns a limiter that has seen no key. Its name must be the only one of its kind on the node.
+func NewShared(node *cluster.Node, name string, burst int, interval time.Duration) *Limiter {
+	l, tries := &Limiter{node, "throttle.take " + name, "throttle.return " + name}, newBuckets(burst, interval)
+	node.Handle(l.taking, func(_ context.Context, key []byte) ([]byte, error) {
+		return strconv.AppendInt(nil, int64(tries.take(key)), 10), nil
+	})
+	node.Handle(l.freed, func(_ context.Context, key []byte) ([]byte, error) {
+		tries.giveBack(key)
+		return nil, nil
+	})
+	return l
 }
 
 // Take uses one of the key's tries and returns 0. If it has none, Take returns the time until it has one.
 func (l *Limiter) Take(key string) (wait time.Duration) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	id, now := maphash.String(l.seed, key), time.Now()
-	fullAt, known := l.fullAt[id]
-	if fullAt.Before(now) {
-		fullAt = now
-	}
-	if wait := fullAt.Sub(now) - time.Duration(l.burst-1)*l.interval; wait > 0 {
-		return wait
-	}
-	if !known && len(l.fullAt) >= maxKeys {
-		l.evict()
-	}
-	l.fullAt[id] = fullAt.Add(l.interval)
-	return 0
+	nanoseconds, _ := strconv.ParseInt(string(l.ask(l.taking, key)), 10, 64)
+	return time.Duration(nanoseconds)
 }
 
 // Return gives back a try that should not count.
-func (l *Limiter) Return(key string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	id := maphash.String(l.seed, key)
-	if fullAt := l.fullAt[id].Add(-l.interval); fullAt.After(time.Now()) {
-		l.fullAt[id] = fullAt
-	} else {
-		delete(l.fullAt, id)
-	}
+func (l *Limiter) Return(key string) { l.ask(l.freed, key) }
+
+// ask sends a digest, since a stranger chooses the key and its length.
+func (l *Limiter) ask(message, key string) []byte {
+	digest := sha256.Sum256([]byte(key))
+	answer, _ := l.node.AskHome(context.Background(), string(digest[:]), message, digest[:]) // This replica answers if no other does, and cannot fail.
+	return answer
 }
 
-// evict forgets the least used of a few keys, so that a flood of new ones does not free a key that is held up.
-func (l *Limiter) evict() {
-	var least uint64
-	seen := 0
-	for id, fullAt := range l.fullAt {
-		if seen == 0 || fullAt.Before(l.fullAt[least]) {
-			least = id
-		}
-		if seen++; seen == evictionSample {
-			break
-		}
-	}
-	delete(l.fullAt, least)
+// NewLimiter returns a limiter that counts only in this process.
+func NewLimiter(burst int, interval time.Duration) *Limiter {
+	return NewShared(cluster.Alone(), "", burst, interval)
 }

@@ -6,11 +6,13 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 )
 
 func TestTriesReturnOneAtATime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l := NewLimiter(2, time.Minute)
+		l := NewShared(cluster.Alone(), "test", 2, time.Minute)
 		expect := func(key string, waits ...time.Duration) {
 			t.Helper()
 			for i, want := range waits {
@@ -31,13 +33,13 @@ func TestTriesReturnOneAtATime(t *testing.T) {
 }
 
 func TestAFloodOfKeysFreesNoneAndFillsNoMemory(t *testing.T) {
-	l := NewLimiter(2, time.Hour)
-	l.Take("held")
-	l.Take("held")
+	l := newBuckets(2, time.Hour)
+	l.take([]byte("held"))
+	l.take([]byte("held"))
 	for i := range 3 * maxKeys {
-		l.Take(strconv.Itoa(i))
+		l.take([]byte(strconv.Itoa(i)))
 	}
-	if l.Take("held") == 0 || len(l.fullAt) > maxKeys {
+	if l.take([]byte("held")) == 0 || len(l.fullAt) > maxKeys {
 		t.Errorf("the held key is free, or %d keys are kept", len(l.fullAt))
 	}
 }
