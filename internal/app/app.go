@@ -25,6 +25,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/egress"
 	"github.com/jackfield-mcp/jackfield/internal/gateway"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
+	"github.com/jackfield-mcp/jackfield/internal/seat"
 	"github.com/jackfield-mcp/jackfield/internal/socket"
 	"github.com/jackfield-mcp/jackfield/internal/throttle"
 	"github.com/jackfield-mcp/jackfield/internal/toolset"
@@ -47,14 +48,16 @@ type App struct {
 	logger    *slog.Logger
 	publicURL *url.URL
 	proxies   throttle.Proxies
-	listener  net.Listener
+	listener  *socket.Door
 	undo      []func() error // run last to first
 	stopping  atomic.Bool
+	traffic   traffic
 
 	guard       *egress.Guard
 	trusting    *upstream.Dialer
 	guarded     *upstream.Dialer
 	db          *db.DB
+	seats       *seat.Seats
 	vault       *vault.Vault
 	node        *cluster.Node
 	tracer      *tracing.Tracer
@@ -122,7 +125,7 @@ func Start(ctx context.Context, s Settings, version string, logger *slog.Logger)
 	a.startPlatform()
 	a.firstProbes = a.Connections.Deployed()
 	a.server = &http.Server{
-		Handler: a.handler(), ErrorLog: slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
+		Handler: a.counted(a.handler()), ErrorLog: slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 5 * time.Minute, MaxHeaderBytes: 64 << 10,
 		// Longer than clients and proxies keep theirs, so that no request crosses our closing one.
 		IdleTimeout: 11 * time.Minute,
@@ -134,7 +137,7 @@ func Start(ctx context.Context, s Settings, version string, logger *slog.Logger)
 }
 
 func (a *App) listen(ctx context.Context) (err error) {
-	if a.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", a.settings.Listen); err != nil {
+	if a.listener, err = socket.Listen(ctx, a.settings.Listen); err != nil {
 		return fmt.Errorf("%w (choose another address with --listen)", err)
 	}
 	a.undo = append(a.undo, func() error {
@@ -222,51 +225,26 @@ func (a *App) connect() {
 	a.startBuiltins()
 	a.metrics = newMetrics(a)
 	checks := a.makeChecks()
+	a.keepSeats()
 	a.Path = call.NewPath(call.Options{
 		Toolsets: a.Toolsets, Log: a.Log, DB: a.db, Vault: a.vault, Logger: a.logger, Observe: a.metrics.observe, Tracer: a.tracer,
 		IdleTimeout: s.CallTimeout, TotalTimeout: s.MaxCallTime, InputTimeout: s.InputTimeout,
-		Checks: checks, Approvals: a.Approvals, ApprovalWait: s.ApprovalWait,
+		Checks: checks, Approvals: a.Approvals, ApprovalWait: s.ApprovalWait, Node: a.node, Seats: a.seats,
 	})
 	a.Directory.KeyEnded = a.Path.CancelRevoked
 	a.gateway = gateway.New(gateway.Options{
 		Directory: a.Directory, Toolsets: a.Toolsets, Path: a.Path, Logger: a.logger, Limits: s.Message, Version: a.version,
 		BasePath: a.publicURL.EscapedPath(), IdleTimeout: s.IdleTimeout, KeepAlive: s.KeepAlive, Challenge: a.AuthServer.Challenge,
+		Node: a.node, Seats: a.seats, DB: a.db, Vault: a.vault,
 	})
+	if a.node.Shared() {
+		a.every(time.Hour, "hosts' abandoned sessions could not be purged", a.gateway.PurgeSessions)
+	}
 	a.undo = append(a.undo, func() error {
 		a.gateway.Close()
 		a.Connections.Close()
 		return nil
 	})
-}
-
-// Stop lets running calls finish, until the drain time is up or ctx ends. Then it
-// ends every stream and child process, and writes the rest of the log.
-func (a *App) Stop(ctx context.Context) error {
-	const lastWrites = time.Second
-	a.stopping.Store(true)
-	a.node.Leave(ctx)
-	ctx, cancel := context.WithTimeout(ctx, a.settings.DrainTimeout)
-	defer cancel()
-	idle := make(chan struct{})
-	go func() {
-		defer close(idle)
-		_ = a.server.Shutdown(context.WithoutCancel(ctx)) // Close, below, ends its wait.
-	}()
-
-	a.Runs.Drain(ctx)
-	a.Path.Drain(ctx)
-	a.gateway.Close()
-	select {
-	case <-idle:
-	case <-time.After(lastWrites):
-	}
-	a.Path.Drain(ctx) // A request that was still being read has become a call by now.
-	select {
-	case <-idle:
-	case <-time.After(lastWrites):
-	}
-	_ = a.server.Close()
-	return a.unwind()
 }
 
 func (a *App) unwind() (err error) {

@@ -83,6 +83,7 @@ type Settings struct {
 	StaleAfter     time.Duration // of a server's silence, at which a run has it probed
 	ApprovalLife   time.Duration
 	IdleTimeout    time.Duration
+	DrainDelay     time.Duration // for a balancer to see that we are not ready
 	DrainTimeout   time.Duration
 	KeepAlive      time.Duration
 	TokenLifetime  time.Duration
@@ -137,6 +138,8 @@ func (s *Settings) check() error {
 		return errors.New("--health-interval must be at least 1ms, or 0 for no periodic probes")
 	case s.RegistryInterval != 0 && s.RegistryInterval < time.Millisecond:
 		return errors.New("--registry-interval must be at least 1ms, or 0 for no scheduled syncs")
+	case s.DrainDelay < 0:
+		return errors.New("--drain-delay must not be negative")
 	case s.TokenLifetime < time.Second:
 		return errors.New("--token-lifetime must be at least 1s")
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/jackfield-mcp/jackfield/internal/overflow"
@@ -48,16 +49,16 @@ func (j *job) readResult(ctx context.Context, a ownArguments) ([]string, error) 
 	if err := cmp.Or(a.only("id", "offset"), badID); err != nil {
 		return nil, err
 	}
-	rest, found := j.path.rests.Get(j.reader(), id)
+	offset, _ := a.integer("offset", 0, 0, math.MaxInt32) // It is checked below, when the rest's size is known.
+	rest := j.path.findPage(ctx, pageWanted{j.reader(), id, offset, j.toolset.Use.ResultCap - noticeRoom})
 	stillOffered := func(p *toolset.Part) bool {
 		return p.ID == rest.ConnectionID && p.Allows(rest.Tool)
 	}
 	source := slices.IndexFunc(j.toolset.Parts, stillOffered)
-	if !found || source < 0 {
+	if rest.Size == 0 || source < 0 {
 		return nil, fmt.Errorf("no result of yours has that id. The rest of one is kept for at most %.0f minutes", overflow.Life.Minutes())
 	}
-	offset, err := a.integer("offset", 0, 0, len(rest.Text)-1)
-	if err != nil {
+	if _, err := a.integer("offset", 0, 0, rest.Size-1); err != nil {
 		return nil, err
 	}
 	// The text was filtered whole, so the checks get none of it. They must still learn that it is read now.
@@ -66,12 +67,11 @@ func (j *job) readResult(ctx context.Context, a ownArguments) ([]string, error) 
 	if _, err := reading.checkAnswer(ctx, nil, false); err != nil {
 		return nil, errors.New(j.wordsFor(err))
 	}
-	page, next := rest.Page(offset, j.toolset.Use.ResultCap-noticeRoom)
 	switch {
-	case next < len(rest.Text):
-		return []string{page, moreToRead(id, next, len(rest.Text)-next+rest.Lost)}, nil
+	case rest.Next < rest.Size:
+		return []string{rest.Text, moreToRead(id, rest.Next, rest.Size-rest.Next+rest.Lost)}, nil
 	case rest.Lost > 0:
-		return []string{page, fmt.Sprintf("[The last %d bytes of the result were too many to keep. Ask the tool for less.]", rest.Lost)}, nil
+		return []string{rest.Text, fmt.Sprintf("[The last %d bytes of the result were too many to keep. Ask the tool for less.]", rest.Lost)}, nil
 	}
-	return []string{page, "[This is the end of the result.]"}, nil
+	return []string{rest.Text, "[This is the end of the result.]"}, nil
 }

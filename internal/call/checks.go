@@ -31,7 +31,7 @@ func (j *job) clear(ctx context.Context) *wire.Message {
 		}
 		j.checked.Arguments = checked // The approved ones were filtered by the settings of their time.
 	}
-	if !j.path.tickets.use(j.state.Ticket) {
+	if !j.path.useTicket(ctx, j.state.Ticket) {
 		if _, refusal := j.judge(ctx, j.path.Checks.Admit); refusal != nil {
 			return refusal
 		}

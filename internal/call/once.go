@@ -45,31 +45,45 @@ var WantsProgress = wire.Raw(`{"progressToken":0}`)
 
 // Once makes a single call. A fault says that it was refused; a server's own error is in the response.
 func (p *Path) Once(ctx context.Context, actor *identity.Actor, in Single) (Exchange, error) {
-	caller, heard, arguments := Visitor(actor), new(listener), bytes.TrimSpace(in.Arguments)
+	in.Arguments, in.RequestID = bytes.TrimSpace(in.Arguments), p.RequestID(in.RequestID)
+	caller, request := in.caller(actor), &wire.Message{ID: wire.Int(1), Method: wire.ToolsCall, Body: in.params()}
 	defer caller.Host.Leave()
-	caller.Client, caller.RequestID, caller.Peer, caller.Impatient = in.Client, p.RequestID(in.RequestID), heard, in.Impatient
-	request := &wire.Message{ID: wire.Int(1), Method: wire.ToolsCall, Body: wire.Object{
-		{Name: "name", Value: wire.String(in.Tool)}, {Name: "arguments", Value: arguments}, {Name: "_meta", Value: WantsProgress},
-	}}
 
 	t, err := p.Toolsets.For(ctx, actor, in.Scope, caller.Caller)
-	if malformed := in.Limits.CheckArguments(arguments); err == nil && malformed != nil {
+	if malformed := in.Limits.CheckArguments(in.Arguments); err == nil && malformed != nil {
 		err = fault.New(fault.Invalid, "%s", malformed.Message)
 	}
 	if err != nil {
 		p.Refuse(caller, in.Scope, request.Method, request.Body)
 		return Exchange{}, err
 	}
-	response := p.Do(ctx, caller, t, request.Method, request.Body)
+	response, heard := p.doSeated(ctx, caller, t, in)
 	if tool := t.Called(request.Body, 0); tool != nil && tool.NeedsWrite {
 		return Exchange{}, identity.ErrReadOnly
 	} else if response.Error != nil && (tool == nil || tool.Hidden) {
 		return Exchange{}, fault.New(fault.NotFound, "%s", response.Error.Message)
 	}
 	response.ID = request.ID
+	return Exchange{caller.RequestID, request, response, heard}, nil
+}
+
+func (in Single) caller(actor *identity.Actor) *Caller {
+	caller := Visitor(actor)
+	caller.Client, caller.RequestID, caller.Impatient = in.Client, in.RequestID, in.Impatient
+	return caller
+}
+
+func (in Single) params() wire.Object {
+	return wire.Object{{Name: "name", Value: wire.String(in.Tool)}, {Name: "arguments", Value: in.Arguments}, {Name: "_meta", Value: WantsProgress}}
+}
+
+func (p *Path) doSingle(ctx context.Context, caller *Caller, t *toolset.Toolset, in Single) (response *wire.Message, notifications []wire.Raw) {
+	heard := new(listener)
+	caller.Peer = heard
+	response = p.Do(ctx, caller, t, wire.ToolsCall, in.params())
 	heard.mu.Lock()
 	defer heard.mu.Unlock()
-	return Exchange{caller.RequestID, request, response, heard.notifications}, nil
+	return response, heard.notifications
 }
 
 // listener is a peer that keeps what it is told, and answers nothing.

@@ -40,7 +40,11 @@ type openQuestion struct {
 func (j *job) runParked(ctx context.Context) *wire.Message {
 	p := &parked{done: make(chan *wire.Message, 1), asked: make(chan struct{}, 1), attending: j}
 	p.relay = j.newRelay(context.Background(), p) //nolint:contextcheck // It outlives the request.
-	go func() { p.done <- p.relay.run() }()
+	release := j.path.Seats.Hold(j.caller.Actor.MemberID)
+	go func() {
+		defer release()
+		p.done <- p.relay.run()
+	}()
 	return p.attend(ctx, j)
 }
 

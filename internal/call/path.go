@@ -18,10 +18,12 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/approval"
 	"github.com/jackfield-mcp/jackfield/internal/audit"
 	"github.com/jackfield-mcp/jackfield/internal/check"
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/connection"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
 	"github.com/jackfield-mcp/jackfield/internal/overflow"
+	"github.com/jackfield-mcp/jackfield/internal/seat"
 	"github.com/jackfield-mcp/jackfield/internal/toolset"
 	"github.com/jackfield-mcp/jackfield/internal/tracing"
 	"github.com/jackfield-mcp/jackfield/internal/upstream"
@@ -65,6 +67,8 @@ type Options struct {
 	Log       *audit.Log
 	DB        *db.DB
 	Vault     *vault.Vault
+	Node      *cluster.Node
+	Seats     *seat.Seats
 	Logger    *slog.Logger
 	Checks    check.Set
 	Approvals *approval.Approvals
@@ -98,10 +102,12 @@ type Path struct {
 
 // NewPath returns a path.
 func NewPath(o Options) *Path {
-	return &Path{
+	p := &Path{
 		Options: o, arguments: o.Vault.Digester("arguments"), running: map[*relay]struct{}{}, draining: make(chan struct{}),
 		instance: "req_" + strings.ToLower(rand.Text()[:8]), parking: parking{byHandle: map[string]*parked{}, byMember: map[string]int{}},
 	}
+	p.answerPeers()
+	return p
 }
 
 // HeaderRequestID carries a request's id in both directions.
@@ -149,10 +155,11 @@ func (j *job) do(ctx context.Context) *wire.Message {
 func (p *Path) Drain(ctx context.Context) {
 	p.drain.Do(func() { close(p.draining) })
 	for {
+		relayed := p.Seats.HasHeir() // Hosts' answers can still come, by way of a replica that stays.
 		p.mu.Lock()
 		left := len(p.running)
 		for r := range p.running {
-			if ctx.Err() != nil || r.questions.Load() > 0 { // No answer can arrive any more.
+			if ctx.Err() != nil || r.questions.Load() > 0 && (!relayed || r.caller.RunID != "") {
 				r.cancel(errStopping)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/wire"
@@ -37,23 +38,27 @@ func (j *job) sealState(s requestState) wire.Raw {
 		{Name: "urls", Value: wire.Bool(s.OpenURLs)},
 	}.With("upstream", s.Upstream)
 	if j.tool != nil && s.Handle == "" {
-		encoded = encoded.With("ticket", wire.String(j.path.tickets.issue()))
+		encoded = encoded.With("ticket", wire.String(j.path.issueTicket()))
 	}
 	if a := j.approval; a != nil {
 		encoded = encoded.With("approval", wire.String(a.ID)).With("round", wire.Int(int64(a.Round)))
 	}
-	return wire.String(j.path.Vault.Seal(encoded.Raw(), j.stateContext()...))
+	holder := ""
+	if s.Handle != "" { // The next request must find the replica that has the call.
+		holder = HeldBy(j.path.Node, "")
+	}
+	return wire.String(holder + j.path.Vault.Seal(encoded.Raw(), j.stateContext(holder)...))
 }
 
 // stateContext binds state to the caller and the call.
-func (j *job) stateContext() []string {
+func (j *job) stateContext(holder string) []string {
 	arguments := wire.EmptyObject
 	if j.asked.Has("arguments") {
 		arguments = j.asked.Get("arguments")
 	}
 	digest := sha256.Sum256(wire.Sorted(arguments)) // A host may write the same arguments in another order.
 	return []string{
-		"request state", j.caller.Actor.KeyID, j.toolset.Agent, j.part.ID, j.method,
+		"request state" + holder, j.caller.Actor.KeyID, j.toolset.Agent, j.part.ID, j.method,
 		j.params.Text(wire.NameParam(j.method)), string(digest[:]),
 	}
 }
@@ -78,7 +83,9 @@ func (j *job) openState() *wire.Message {
 		j.params = j.params.Without("requestState")
 		return nil
 	}
-	plain, err := j.path.Vault.Open(j.asked.Text("requestState"), j.stateContext()...)
+	given := j.asked.Text("requestState")
+	seal := strings.IndexByte(given, '.') + 1
+	plain, err := j.path.Vault.Open(given[seal:], j.stateContext(given[:seal])...)
 	if err != nil {
 		return invalid("requestState is not one that was given to this caller for this request.")
 	}

@@ -27,8 +27,13 @@ type Subscription struct {
 func (p *Path) Subscribe(
 	ctx context.Context, caller *Caller, t *toolset.Toolset, topic upstream.Topic, notify func(*wire.Message),
 ) (*Subscription, *wire.Error) {
-	s := &Subscription{path: p, topic: topic, notify: notify}
+	s := p.NewSubscription(topic, notify)
 	return s, s.Renew(ctx, caller, t)
+}
+
+// NewSubscription returns one that follows nothing until it is renewed.
+func (p *Path) NewSubscription(topic upstream.Topic, notify func(*wire.Message)) *Subscription {
+	return &Subscription{path: p, topic: topic, notify: notify}
 }
 
 // Renew follows the topic to the server that has it in this toolset, if any does.

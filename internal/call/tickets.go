@@ -1,6 +1,7 @@
 package call
 
 import (
+	"context"
 	"crypto/rand"
 	"sync"
 )
@@ -15,15 +16,31 @@ type tickets struct {
 	newer, older map[string]bool
 }
 
-func (t *tickets) issue() string {
-	ticket := rand.Text()
+func (p *Path) issueTicket() string {
+	ticket := HeldBy(p.Node, rand.Text())
+	p.tickets.add(ticket)
+	return ticket
+}
+
+// useTicket spends a ticket at the replica that issued it.
+func (p *Path) useTicket(ctx context.Context, ticket string) bool {
+	issuer := Holder(ticket)
+	if issuer == "" || issuer == p.Node.ID {
+		return p.tickets.use(ticket)
+	}
+	ctx, cancel := context.WithTimeout(ctx, peerPatience)
+	defer cancel()
+	isValid, err := ask[bool](ctx, p.Node, issuer, askTicket, ticket)
+	return err == nil && isValid
+}
+
+func (t *tickets) add(ticket string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.newer == nil || len(t.newer) == maxTickets {
 		t.newer, t.older = map[string]bool{}, t.newer
 	}
 	t.newer[ticket] = true
-	return ticket
 }
 
 func (t *tickets) use(ticket string) bool {

@@ -86,6 +86,7 @@ func serveCommand(adjust []func(*app.Settings)) *cobra.Command {
 	f.DurationVar(&s.OutageGrace, "outage-grace", s.OutageGrace, "time that a server must stay down, or up again, before anyone is told")
 	f.DurationVar(&s.NoticeRetry, "notice-retry", s.NoticeRetry, "time before a failed mail or webhook is tried again; it then grows fourfold")
 	f.DurationVar(&s.IdleTimeout, "idle-timeout", s.IdleTimeout, "time after which unused sessions and processes end")
+	f.DurationVar(&s.DrainDelay, "drain-delay", 0, "time between a signal, which fails /readyz, and the start of the shutdown")
 	f.DurationVar(&s.DrainTimeout, "drain-timeout", s.DrainTimeout, "time that running calls get at shutdown")
 	f.DurationVar(&s.KeepAlive, "keep-alive", s.KeepAlive, "time between comments on a quiet stream")
 	f.DurationVar(&s.TokenLifetime, "token-lifetime", s.TokenLifetime, "time that an app's access token lasts")

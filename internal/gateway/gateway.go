@@ -9,12 +9,18 @@ import (
 	"mime"
 	"net/http"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/call"
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
+	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
+	"github.com/jackfield-mcp/jackfield/internal/seat"
 	"github.com/jackfield-mcp/jackfield/internal/toolset"
+	"github.com/jackfield-mcp/jackfield/internal/vault"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
 
@@ -23,6 +29,10 @@ type Options struct {
 	Directory *identity.Directory
 	Toolsets  *toolset.Resolver
 	Path      *call.Path
+	Node      *cluster.Node
+	Seats     *seat.Seats
+	DB        *db.DB
+	Vault     *vault.Vault
 	Logger    *slog.Logger
 	Limits    wire.Limits
 	Version   string
@@ -41,6 +51,12 @@ type Gateway struct {
 	sessions sessions
 	hosts    statelessHosts
 
+	// These are idle unless there may be other replicas.
+	shelf    shelf
+	partings partings
+	gets     atomic.Int32 // open streams, our own and those that we relay
+	chores   sync.WaitGroup
+
 	life context.Context //nolint:containedctx // It is the gateway's lifetime.
 	end  context.CancelFunc
 }
@@ -53,12 +69,18 @@ func New(o Options) *Gateway {
 		sessions: sessions{byID: map[string]*session{}, perKey: map[string]int{}},
 	}
 	g.life, g.end = context.WithCancel(context.Background())
-	go g.expire()
+	g.chores.Go(g.expire)
+	if o.Node.Shared() {
+		g.joinReplicas()
+	}
 	return g
 }
 
 // Close ends the streams that would otherwise stay open.
-func (g *Gateway) Close() { g.end() }
+func (g *Gateway) Close() {
+	g.end()
+	g.chores.Wait()
+}
 
 // Sessions returns the number of open sessions.
 func (g *Gateway) Sessions() int { return g.sessions.count() }
@@ -71,6 +93,7 @@ func (g *Gateway) expire() {
 		case <-ticker.C:
 			g.sessions.expire(g.IdleTimeout)
 			g.hosts.expire(g.IdleTimeout)
+			g.tendShelf()
 		case <-g.life.Done():
 			return
 		}
@@ -89,9 +112,11 @@ func (g *Gateway) Serve(w http.ResponseWriter, r *http.Request, scope toolset.Sc
 	case http.MethodPost:
 		x.post()
 	case http.MethodGet:
-		x.get()
+		x.gets.Add(1)
+		defer x.gets.Add(-1)
+		x.whereSessionIs(nil, x.get)
 	case http.MethodDelete:
-		x.delete()
+		x.whereSessionIs(nil, x.delete)
 	default:
 		x.reject(nil, errMethod)
 	}
@@ -105,6 +130,8 @@ type exchange struct {
 	actor     *identity.Actor
 	scope     toolset.Scope
 	requestID string
+	body      []byte
+	seat      *seat.Seat // the member's, if the request is served there
 }
 
 // header is Header.Get for a name that is already canonical.
@@ -126,8 +153,9 @@ func (x *exchange) post() {
 		x.reject(nil, refused)
 		return
 	}
+	x.body = body
 	if batch := wire.Split(body); batch != nil {
-		x.serveBatch(batch)
+		x.whereSessionIs(nil, func() { x.serveBatch(batch) })
 		return
 	}
 	m, malformed := x.Limits.FromHost(body)
@@ -137,7 +165,7 @@ func (x *exchange) post() {
 	case x.isStateless(m):
 		x.serveStateless(m)
 	default:
-		x.serveInSession(m)
+		x.whereSessionIs(m, func() { x.serveInSession(m) })
 	}
 }
 

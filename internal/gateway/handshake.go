@@ -20,6 +20,8 @@ const sessionParam = "session"
 var errNoSession = refuse(http.StatusBadRequest, wire.CodeInvalidRequest,
 	"This request has no session. Send initialize first, or use revision %s.", wire.Stateless)
 
+var errSessionGone = refuse(http.StatusNotFound, wire.CodeInvalidRequest, "Session not found. Send initialize to start a new one.")
+
 func (x *exchange) sessionID() string {
 	if id := header(x.r, wire.HeaderSession); id != "" || x.r.URL.RawQuery == "" {
 		return id
@@ -34,8 +36,14 @@ func (x *exchange) session() (*session, *refusal) {
 		return nil, errNoSession
 	}
 	s := x.sessions.get(id)
+	if x.seat != nil && (s == nil || s.seat.Load().HasEnded()) {
+		var err error
+		if s, err = x.adopt(id); err != nil {
+			return nil, x.refusalOf(err)
+		}
+	}
 	if s == nil || s.keyID != x.actor.KeyID || s.scope != x.scope {
-		return nil, refuse(http.StatusNotFound, wire.CodeInvalidRequest, "Session not found. Send initialize to start a new one.")
+		return nil, errSessionGone
 	}
 	if version := wire.Revision(header(x.r, wire.HeaderVersion)); version != "" && !version.HasSessions() {
 		return nil, refuse(http.StatusBadRequest, wire.CodeInvalidRequest, "Unsupported protocol version %.40q.", version)
@@ -88,7 +96,9 @@ func (x *exchange) serveInSession(m *wire.Message) {
 }
 
 func (x *exchange) replyOverSSE(s *session, work func() *wire.Message) {
+	s.replying.Add(1)
 	go func() {
+		defer s.replying.Add(-1)
 		if response := work(); response != nil {
 			sessionPeer{session: s}.send(response)
 		}
@@ -108,7 +118,9 @@ func (x *exchange) openSession(m *wire.Message) {
 		x.reject(m, refused)
 		return
 	}
+	s.seat.Store(x.seat)
 	x.sessions.add(s)
+	x.shelve(s)
 	x.out.w.Header().Set(wire.HeaderSession, s.host.ID)
 	x.out.finish(http.StatusOK, response)
 }
@@ -144,7 +156,9 @@ func (x *exchange) initialize(s *session, m *wire.Message) (*wire.Message, *refu
 // yields the response, which is nil if the host has cancelled the request.
 func (x *exchange) accept(s *session, m *wire.Message) (work func() *wire.Message, refused *refusal) {
 	if m.IsResponse() {
-		s.answered(m)
+		if !s.answered(m) {
+			x.passOn(s, m)
+		}
 		return nil, nil
 	}
 	caller := x.callerIn(s)
@@ -160,7 +174,7 @@ func (x *exchange) accept(s *session, m *wire.Message) (work func() *wire.Messag
 		return nil, refused
 	}
 	if !m.IsRequest() {
-		notified(s, caller, t, m)
+		x.notified(s, caller, t, m)
 		return nil, nil
 	}
 
@@ -172,9 +186,9 @@ func (x *exchange) accept(s *session, m *wire.Message) (work func() *wire.Messag
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	id := string(m.ID)
-	if !s.track(id, cancel) {
+	if refused = s.track(id, cancel); refused != nil {
 		cancel()
-		return nil, refuse(http.StatusBadRequest, wire.CodeInvalidRequest, "A request with this id is still running in this session.")
+		return nil, refused
 	}
 	return func() *wire.Message {
 		defer s.host.Hold()()
@@ -188,10 +202,12 @@ func (x *exchange) accept(s *session, m *wire.Message) (work func() *wire.Messag
 	}, nil
 }
 
-func notified(s *session, caller *call.Caller, t *toolset.Toolset, m *wire.Message) {
+func (x *exchange) notified(s *session, caller *call.Caller, t *toolset.Toolset, m *wire.Message) {
 	switch m.Method {
 	case wire.Cancelled:
-		s.cancel(m.Body.Get("requestId"))
+		if !s.cancel(m.Body.Get("requestId")) {
+			x.passOn(s, m)
+		}
 	case wire.RootsChanged:
 		for _, part := range t.Parts {
 			part.Server.RootsChanged(caller.Caller)
@@ -209,11 +225,14 @@ func (x *exchange) answerInSession(ctx context.Context, s *session, caller *call
 			return &wire.Message{Error: wire.NewError(wire.CodeInvalidParams, "level is not a log level.")}
 		}
 		s.level.Store(int32(level)) //nolint:gosec // There are eight.
+		x.shelve(s)
 		return new(wire.Message)
 	case wire.Subscribe:
+		defer x.shelve(s)
 		return &wire.Message{Error: x.subscribe(ctx, &s.subscriptions, caller, t, upstream.Topic{URI: m.Body.Text("uri")}, s.host.Peer.Notify)}
 	case wire.Unsubscribe:
 		s.subscriptions.remove(upstream.Topic{URI: m.Body.Text("uri")})
+		x.shelve(s)
 		return new(wire.Message)
 	}
 	return x.answer(ctx, caller, t, m)
@@ -228,6 +247,11 @@ func (x *exchange) delete() {
 		x.reject(nil, refused)
 	default:
 		x.sessions.end(s)
+		x.passOn(s, nil)
+		if x.unshelve(s) != nil {
+			x.reject(nil, refuse(http.StatusServiceUnavailable, wire.CodeInternal, "The session has ended, but that could not be stored yet."))
+			return
+		}
 		x.out.w.WriteHeader(http.StatusNoContent)
 	}
 }

@@ -3,6 +3,7 @@ package gateway
 import (
 	"context"
 	"crypto/rand"
+	"net/http"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/jackfield-mcp/jackfield/internal/connection"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
+	"github.com/jackfield-mcp/jackfield/internal/seat"
 	"github.com/jackfield-mcp/jackfield/internal/toolset"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
@@ -17,16 +19,24 @@ import (
 // session is the state of one host from before the stateless revision.
 type session struct {
 	host  connection.Host
+	orgID string
 	keyID string
 	scope toolset.Scope
 	// overSSE says that the host uses HTTP+SSE, so everything goes out on its one stream.
 	overSSE       bool
 	level         atomic.Int32
 	subscriptions subscriptions
+	replying      atomic.Int32 // responses that have yet to go out over HTTP+SSE
+
+	// seat is nil unless another replica could adopt the session. Once it has ended, one may have.
+	seat       atomic.Pointer[seat.Seat]
+	wasAdopted atomic.Bool
+	shelvedAt  atomic.Int64 // when its row was written, or 0 if it has none
 
 	mu sync.Mutex
 	greeting
 	closed    bool
+	ending    bool                          // it takes no more requests
 	calls     map[string]context.CancelFunc // by the host's request id
 	questions map[string]chan *wire.Message // by ours
 	asked     int
@@ -48,7 +58,7 @@ type standingStream struct {
 }
 
 func newSession(actor *identity.Actor, scope toolset.Scope) *session {
-	s := &session{keyID: actor.KeyID, scope: scope}
+	s := &session{orgID: actor.OrgID, keyID: actor.KeyID, scope: scope}
 	s.host.ID, s.host.MemberID, s.host.Peer = rand.Text(), actor.MemberID, sessionPeer{session: s}
 	s.host.Touch(time.Now())
 	return s
@@ -75,10 +85,13 @@ func (s *session) close() {
 	}
 }
 
-// track lets the host cancel a request by its id, until untrack. It reports whether the id is free.
-func (s *session) track(id string, cancel context.CancelFunc) bool {
+// track lets the host cancel a request by its id, until untrack.
+func (s *session) track(id string, cancel context.CancelFunc) *refusal {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.ending {
+		return errSessionGone
+	}
 	if s.closed {
 		cancel()
 	}
@@ -86,10 +99,10 @@ func (s *session) track(id string, cancel context.CancelFunc) bool {
 		s.calls = map[string]context.CancelFunc{}
 	}
 	if s.calls[id] != nil {
-		return false
+		return refuse(http.StatusBadRequest, wire.CodeInvalidRequest, "A request with this id is still running in this session.")
 	}
 	s.calls[id] = cancel
-	return true
+	return nil
 }
 
 func (s *session) untrack(id string) {
@@ -98,22 +111,26 @@ func (s *session) untrack(id string) {
 	delete(s.calls, id)
 }
 
-func (s *session) cancel(id wire.Raw) {
+func (s *session) cancel(id wire.Raw) (wasRunning bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if cancel := s.calls[string(id)]; cancel != nil {
+	cancel := s.calls[string(id)]
+	if cancel != nil {
 		cancel()
 	}
+	return cancel != nil
 }
 
 // answered takes the host's response to one of our requests.
-func (s *session) answered(response *wire.Message) {
+func (s *session) answered(response *wire.Message) (wasAwaited bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if waiting := s.questions[string(response.ID)]; waiting != nil {
+	waiting := s.questions[string(response.ID)]
+	if waiting != nil {
 		delete(s.questions, string(response.ID))
 		waiting <- response
 	}
+	return waiting != nil
 }
 
 // sessionPeer reaches a host through the response to one request, or through its standing stream if out is nil.

@@ -15,6 +15,8 @@ type sessions struct {
 	mu     sync.RWMutex
 	byID   map[string]*session
 	perKey map[string]int
+	// ending, if set, is told of a session before it is forgotten.
+	ending func(*session)
 }
 
 func (all *sessions) get(id string) *session {
@@ -46,6 +48,9 @@ func (all *sessions) add(s *session) {
 }
 
 func (all *sessions) end(s *session) {
+	if all.ending != nil {
+		all.ending(s)
+	}
 	all.mu.Lock()
 	if all.byID[s.host.ID] == s {
 		delete(all.byID, s.host.ID)

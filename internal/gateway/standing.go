@@ -19,7 +19,7 @@ func (x *exchange) get() {
 			return
 		}
 		s, refused = newSession(x.actor, x.scope), nil
-		s.overSSE = true
+		s.overSSE, s.host.ID = true, call.HeldBy(x.Node, s.host.ID)
 	} else if refused == nil && s.overSSE {
 		refused = refuse(http.StatusConflict, wire.CodeInvalidRequest, "This session already has its stream.")
 	}
@@ -50,6 +50,9 @@ func (x *exchange) get() {
 		caller: func() *call.Caller { return x.callerIn(s) }, subscriptions: &s.subscriptions, swap: s.swapLists,
 		changed: func(spec wire.ListSpec) { x.out.send(&wire.Message{Method: spec.Changed}) },
 	})
+	if x.isParting() {
+		x.part(ctx, s)
+	}
 }
 
 // stand makes a stream the standing one. Any earlier one may be dead without our knowing, so it ends.

@@ -38,7 +38,10 @@ func (x *exchange) serveStateless(m *wire.Message) {
 		x.reject(m, refused)
 		return
 	}
+	x.whereStateIs(m, caller, t, func() { x.answerStateless(m, caller, t) })
+}
 
+func (x *exchange) answerStateless(m *wire.Message, caller *call.Caller, t *toolset.Toolset) {
 	var response *wire.Message
 	switch m.Method {
 	case wire.Discover:

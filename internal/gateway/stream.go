@@ -120,13 +120,23 @@ func (s *stream) drain() {
 		}
 		// A failed write ends the request's context, which ends its handler.
 		s.allowTimeFor(len(queue))
-		if _, err := s.w.Write(queue); err != nil || http.NewResponseController(s.w).Flush() != nil {
+		if _, err := s.w.Write(queue); err != nil || s.flush() != nil {
 			s.mu.Lock()
 			s.closed, s.queue = true, nil
 			s.mu.Unlock()
 			return
 		}
 	}
+}
+
+// flush also lifts the deadline, which over HTTP/2 would end a stream that is merely quiet.
+func (s *stream) flush() error {
+	controller := http.NewResponseController(s.w)
+	err := controller.Flush()
+	if s.request.ProtoMajor > 1 {
+		_ = controller.SetWriteDeadline(time.Time{})
+	}
+	return err
 }
 
 func (s *stream) allowTimeFor(size int) {

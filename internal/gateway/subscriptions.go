@@ -60,6 +60,28 @@ func (all *subscriptions) remove(topic upstream.Topic) {
 	}
 }
 
+func (all *subscriptions) uris() (uris []string) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	for topic := range all.byTopic {
+		uris = append(uris, topic.URI)
+	}
+	return uris
+}
+
+// replace takes over what another replica followed. Nothing is followed here until renew.
+func (all *subscriptions) replace(path *call.Path, uris []string, notify func(*wire.Message)) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	for _, s := range all.byTopic {
+		go s.Stop()
+	}
+	all.byTopic = map[upstream.Topic]*call.Subscription{}
+	for _, uri := range uris {
+		all.byTopic[upstream.Topic{URI: uri}] = path.NewSubscription(upstream.Topic{URI: uri}, notify)
+	}
+}
+
 // renew has each follow a changed toolset. One that cannot is tried again at the next change.
 func (all *subscriptions) renew(ctx context.Context, caller *call.Caller, t *toolset.Toolset) {
 	all.mu.Lock()

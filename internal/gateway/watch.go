@@ -39,6 +39,7 @@ type watcher struct {
 // watch tells a host of changes to its toolset, until the stream should end: also when it loses the right to it.
 func (x *exchange) watch(ctx context.Context, w watcher) {
 	defer w.caller().Host.Hold()()
+	parting := x.parting()
 	for last := (*toolset.Toolset)(nil); ; {
 		next, caller := x.Toolsets.Changed(), w.caller()
 		var err error
@@ -77,6 +78,8 @@ func (x *exchange) watch(ctx context.Context, w watcher) {
 		case <-ctx.Done():
 		case <-x.actor.Life().Done():
 		case <-x.life.Done():
+		case <-x.seat.Ended():
+		case <-parting:
 		}
 		return
 	}

@@ -42,9 +42,17 @@ type Store struct {
 	kept []*kept // oldest first
 }
 
+// Kept is a rest as one store hands it to another.
+type Kept struct {
+	Rest
+	ID   string
+	Left time.Duration // of its life
+}
+
 type kept struct {
 	Rest
 	id     string
+	until  time.Time
 	expiry *time.Timer
 }
 
@@ -54,11 +62,27 @@ func (k *kept) charge() int { return max(len(k.Text), minCharge) }
 func (s *Store) Keep(r Rest) (id string) {
 	text := strings.Clone(Head(r.Text, maxRestBytes)) // A substring would hold on to the whole.
 	r.Text, r.Lost = text, len(r.Text)-len(text)
-	k := &kept{Rest: r, id: "res_" + strings.ToLower(rand.Text()[:12])}
+	id = "res_" + strings.ToLower(rand.Text()[:12])
+	s.Put(Kept{r, id, Life})
+	return id
+}
 
+// All returns the rests, oldest first.
+func (s *Store) All() (all []Kept) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	k.expiry = time.AfterFunc(Life, func() {
+	for _, k := range s.kept {
+		all = append(all, Kept{k.Rest, k.id, time.Until(k.until)})
+	}
+	return all
+}
+
+// Put keeps a rest that already has its id.
+func (s *Store) Put(r Kept) {
+	k := &kept{Rest: r.Rest, id: r.ID, until: time.Now().Add(r.Left)}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	k.expiry = time.AfterFunc(r.Left, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.kept = slices.DeleteFunc(s.kept, func(other *kept) bool { return other == k })
@@ -66,7 +90,6 @@ func (s *Store) Keep(r Rest) (id string) {
 	s.kept = append(s.kept, k)
 	s.trim(maxMemberBytes, func(other *kept) bool { return other.MemberID == r.MemberID })
 	s.trim(maxTotalBytes, func(*kept) bool { return true })
-	return k.id
 }
 
 // trim drops the oldest of the rests that count, until they are within the limit.
