@@ -247,6 +247,9 @@ func (r *Registry) Test(ctx context.Context, actor *identity.Actor, id string) (
 
 // Delete removes a connection from its agents too. The secrets that it named stay, and its sign-in is revoked.
 func (r *Registry) Delete(ctx context.Context, actor *identity.Actor, id string) error {
+	if err := r.beforeDeleting(ctx, actor, id); err != nil {
+		return err
+	}
 	var revoked func()
 	err := r.directory.Change(ctx, actor, func(tx *identity.Tx) error {
 		f, err := r.editable(ctx, tx, actor, id)

@@ -54,6 +54,9 @@ type Registry struct {
 	// Approved refuses an address that an organization's members may not use with their own accounts.
 	Approved func(ctx context.Context, orgID, address string) error
 
+	// Deleting returns what is to be done with a connection before it is deleted. It dials nothing itself.
+	Deleting func(ctx context.Context, id string) (lastUse func(context.Context), err error)
+
 	// ListedAt returns the catalogue's entries at a domain.
 	ListedAt func(ctx context.Context, actor *identity.Actor, domain string) ([]catalog.Entry, error)
 

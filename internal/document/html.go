@@ -8,9 +8,28 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// sink takes a document's text in order.
+type sink interface {
+	write(text string)
+	heading(level int, title string)
+}
+
+// wholeText is a sink that splits nothing.
+type wholeText struct{ strings.Builder }
+
+func (w *wholeText) write(text string)           { w.WriteString(text) }
+func (w *wholeText) heading(_ int, title string) { w.WriteString(title + "\n\n") }
+
+// TextOfHTML returns the words of a page, in paragraphs.
+func TextOfHTML(source string) string {
+	var text wholeText
+	readHTML(source, &text)
+	return strings.TrimSpace(clean(text.String()))
+}
+
 // page collects the text of an HTML file, token by token: a tree would take many times the file's size.
 type page struct {
-	*splitter
+	sink
 	paragraph    strings.Builder
 	gap          string // what goes before the next text
 	level        int    // of the heading that is open, or 0
@@ -18,8 +37,8 @@ type page struct {
 	raised       bool // a superscript has just begun
 }
 
-func readHTML(source string, s *splitter) {
-	p := &page{splitter: s}
+func readHTML(source string, s sink) {
+	p := &page{sink: s}
 	for tokens := html.NewTokenizer(strings.NewReader(source)); ; {
 		switch kind := next(tokens); kind {
 		case html.ErrorToken: // From a string, that is only its end.

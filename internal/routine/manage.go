@@ -41,15 +41,10 @@ type Changes struct {
 func (r *row) apply(in Changes, now time.Time) error {
 	var nameErr, promptErr error
 	if in.Prompt != nil {
-		r.Prompt = strings.TrimSpace(*in.Prompt)
-		if r.Prompt == "" || len(r.Prompt) > maxPromptBytes || !utf8.ValidString(r.Prompt) || strings.Contains(r.Prompt, "\x00") {
-			promptErr = fault.Field("prompt", "a prompt is text of up to %d KiB, and cannot be empty", maxPromptBytes>>10)
-		}
+		r.Prompt, promptErr = CheckPrompt(*in.Prompt)
 	}
 	if in.Name != nil {
-		if r.Name, nameErr = identity.Line("name", *in.Name); r.Name == "" {
-			r.Name = firstWords(r.Prompt)
-		}
+		r.Name, nameErr = CheckName(*in.Name, r.Prompt)
 	}
 	before := r.Routine
 	if in.Cron != nil {
@@ -65,6 +60,24 @@ func (r *row) apply(in Changes, now time.Time) error {
 		r.NextRunAt, r.OffReason = db.Time{Time: next}, ""
 	}
 	return errors.Join(nameErr, cronErr, promptErr)
+}
+
+// CheckPrompt returns a mandate's prompt as it is stored.
+func CheckPrompt(prompt string) (string, error) {
+	prompt = strings.TrimSpace(prompt)
+	if prompt == "" || len(prompt) > maxPromptBytes || !utf8.ValidString(prompt) || strings.Contains(prompt, "\x00") {
+		return prompt, fault.Field("prompt", "a prompt is text of up to %d KiB, and cannot be empty", maxPromptBytes>>10)
+	}
+	return prompt, nil
+}
+
+// CheckName returns a mandate's name, which is its prompt's first words if it has none.
+func CheckName(name, prompt string) (string, error) {
+	name, err := identity.Line("name", name)
+	if name == "" {
+		name = firstWords(prompt)
+	}
+	return name, err
 }
 
 func firstWords(text string) string {
@@ -133,7 +146,7 @@ func (s *Routines) Update(ctx context.Context, actor *identity.Actor, id string,
 	r, err := find(ctx, s.DB.Read, actor, id, identity.EditAgents)
 	if err == nil && r.MayChange && !r.Enabled && in.Enabled != nil && *in.Enabled {
 		var lost Reason
-		if _, lost, err = s.creatorOf(ctx, r); lost != "" {
+		if _, lost, err = s.ActorOf(ctx, r.mandate()); lost != "" {
 			err = errRightsGone
 		}
 	}

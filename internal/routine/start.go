@@ -42,7 +42,7 @@ func (s *Routines) Tick(ctx context.Context, now time.Time) error {
 
 func (s *Routines) tick(ctx context.Context, r row, now time.Time) error {
 	o := Occurrence{ID: db.NewID("occ"), DueAt: r.NextRunAt, CreatedAt: db.Now()}
-	creator, lost, err := s.creatorOf(ctx, r)
+	creator, lost, err := s.ActorOf(ctx, r.mandate())
 	if err != nil {
 		return err
 	} else if lost != "" {
@@ -73,7 +73,7 @@ func (s *Routines) RunNow(ctx context.Context, actor *identity.Actor, id string)
 		return Occurrence{}, fault.New(fault.Conflict, "the routine's last run has not ended; wait for it, or cancel it")
 	}
 	o := Occurrence{ID: db.NewID("occ"), RequestedBy: actor.MemberID, Status: run.Running, CreatedAt: db.Now()}
-	creator, lost, err := s.creatorOf(ctx, r)
+	creator, lost, err := s.ActorOf(ctx, r.mandate())
 	if lost != "" && r.Enabled {
 		err = s.switchOff(ctx, r, o, lost)
 	}
@@ -89,20 +89,6 @@ func (s *Routines) RunNow(ctx context.Context, actor *identity.Actor, id string)
 		return nil
 	})
 	return o, err
-}
-
-// creatorOf returns the actor that a routine runs as: its creator's role, with no person behind it,
-// and so with no personal accounts and no platform binding. lost is set if they may not run the agent.
-func (s *Routines) creatorOf(ctx context.Context, r row) (creator *identity.Actor, lost Reason, err error) {
-	if creator, err = s.Directory.StandIn(ctx, r.OrgID, r.CreatedBy, false); fault.KindOf(err) != "" {
-		return nil, CreatorLeft, nil
-	} else if err != nil {
-		return nil, "", err
-	}
-	if _, err = s.Agents.Runnable(ctx, creator, r.Agent); fault.KindOf(err) != "" {
-		return nil, AccessLost, nil
-	}
-	return creator, "", err
 }
 
 func (s *Routines) start(ctx context.Context, creator *identity.Actor, r row, o *Occurrence) error {
@@ -128,28 +114,14 @@ func (r row) claim(ctx context.Context, tx *sqlx.Tx, o Occurrence) error {
 	return r.remember(ctx, tx, o)
 }
 
-// switchOff tells the creator and the agent's maker or, with both gone, the admins.
 func (s *Routines) switchOff(ctx context.Context, r row, o Occurrence, why Reason) error {
 	r.NextRunAt, r.OffReason, o.Problem = db.Time{}, why, errRightsGone.Error()
 	return s.DB.Transact(ctx, func(tx *sqlx.Tx) error {
 		if err := r.claim(ctx, tx, o); err != nil {
 			return err
 		}
-		const present = `SELECT id FROM members WHERE org_id = $1 AND removed_at IS NULL`
-		readers, err := db.All[string](ctx, tx, present+` AND id IN ($2, $3)`, r.OrgID, r.CreatedBy, r.AgentCreatedBy)
-		if err == nil && len(readers) == 0 {
-			readers, err = db.All[string](ctx, tx, present+` AND role IN ($2, $3)`, r.OrgID, identity.Owner, identity.Admin)
-		}
-		if err == nil {
-			err = s.Directory.Chain.Append(ctx, tx, audit.Event{
-				OrgID: r.OrgID, Action: "routine.switch_off", Target: r.ID, Details: audit.Details{"agent": r.Agent, "reason": why},
-			})
-		}
-		if err != nil {
-			return err
-		}
-		return s.Notices.Post(ctx, tx, notice.Message{
-			To: readers, Kind: notice.RoutineOff, Key: o.ID, Path: "/routines/" + r.ID,
+		return s.ReportLapse(ctx, tx, r.mandate(), why, "routine.switch_off", r.ID, notice.Message{
+			Kind: notice.RoutineOff, Key: o.ID, Path: "/routines/" + r.ID,
 			Facts: notice.Facts{RoutineID: r.ID, Agent: r.Agent, Caller: r.Creator},
 		})
 	})
