@@ -217,7 +217,7 @@ func (a *App) connect() {
 	})
 	a.Directory.Leaving = a.leaving
 	a.Company = company.New(company.Options{
-		DB: a.db, Vault: a.vault, Directory: a.Directory, HTTP: a.guarded.HTTP, Logger: a.logger, PublicURL: a.URL,
+		DB: a.db, Vault: a.vault, Directory: a.Directory, Node: a.node, HTTP: a.guarded.HTTP, Logger: a.logger, PublicURL: a.URL,
 	})
 	a.Directory.Foreign = a.Company.Authenticate
 	a.Agents = agent.New(a.db, a.Directory, a.Connections, a.URL)

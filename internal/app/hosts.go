@@ -10,7 +10,7 @@ import (
 // startAuthServer lets hosts sign in.
 func (a *App) startAuthServer() {
 	options := authserver.Options{
-		DB: a.db, Directory: a.Directory, Vault: a.vault, Logger: a.logger, PublicURL: a.publicURL, Proxies: a.proxies,
+		DB: a.db, Directory: a.Directory, Node: a.node, Vault: a.vault, Logger: a.logger, PublicURL: a.publicURL, Proxies: a.proxies,
 		TokenLifetime: a.settings.TokenLifetime, RefreshGrace: a.settings.RefreshGrace,
 	}
 	if a.settings.ClientDocuments {

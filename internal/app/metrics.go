@@ -12,7 +12,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/connection"
 )
 
-// metrics is what /metrics reports. No label holds text from a call.
+// metrics is what /metrics reports, of this replica alone. No label holds text from a call.
 type metrics struct {
 	app       *App
 	handler   http.Handler
@@ -36,6 +36,12 @@ func newMetrics(a *App) *metrics {
 	}
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(m, m.calls, m.durations, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(
+		prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: "jackfield_replicas", Help: "The live replicas that this one knows of, itself included."},
+			func() float64 { return float64(1 + len(a.node.Others())) }),
+		prometheus.NewCounterFunc(prometheus.CounterOpts{Name: "jackfield_replica_request_failures_total", Help: "Requests to other replicas that got no response."},
+			func() float64 { return float64(a.node.Failures()) }),
+	)
 	m.handler = promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
 	return m
 }

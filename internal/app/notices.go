@@ -18,7 +18,7 @@ func newMailer(s Settings) (*notice.Mailer, error) {
 
 func (a *App) startNotices(mailer *notice.Mailer) {
 	a.Notices = notice.New(notice.Options{
-		DB: a.db, Vault: a.vault, Directory: a.Directory, Logger: a.logger, PublicURL: a.URL,
+		DB: a.db, Vault: a.vault, Directory: a.Directory, Node: a.node, Logger: a.logger, PublicURL: a.URL,
 		Mailer: mailer, Guard: a.guard, HTTP: a.guarded.HTTP, FirstRetry: a.settings.NoticeRetry,
 	})
 	a.undo = append(a.undo, a.Notices.Close)

@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
 	"github.com/jackfield-mcp/jackfield/internal/throttle"
@@ -34,6 +35,7 @@ const (
 type Options struct {
 	DB        *db.DB
 	Directory *identity.Directory
+	Node      *cluster.Node
 	Vault     *vault.Vault
 	Logger    *slog.Logger
 	PublicURL *url.URL
@@ -60,7 +62,7 @@ type Server struct {
 func New(o Options) *Server {
 	return &Server{
 		Options: o, issuer: o.PublicURL.String(), successors: o.Vault.Digester("refresh tokens"),
-		registrations: throttle.NewLimiter(registrationBurst, registrationInterval),
+		registrations: throttle.NewShared(o.Node, "registrations", registrationBurst, registrationInterval),
 	}
 }
 

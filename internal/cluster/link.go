@@ -38,6 +38,7 @@ type link struct {
 	handler   atomic.Pointer[http.Handler] // for relayed requests
 	answerers sync.Map                     // for messages, by name
 	warnedAt  atomic.Int64
+	failures  atomic.Int64
 }
 
 func (n *Node) listen(ctx context.Context, address string, v *vault.Vault) error {
@@ -143,11 +144,17 @@ func (n *Node) roundTrip(r *http.Request, id string) (*http.Response, error) {
 		_, err = response.Body.Close(), ErrUnreachable
 		response = nil
 	}
+	if err != nil && !errors.Is(err, context.Canceled) {
+		n.link.failures.Add(1)
+	}
 	if errors.Is(err, ErrUnreachable) {
 		p.unreachable.Store(true)
 	}
 	return response, err
 }
+
+// Failures counts the requests to other replicas that got no response.
+func (n *Node) Failures() int64 { return n.link.failures.Load() }
 
 // warnUnreachable is for a replica that has gone on beating since it could not be reached.
 func (n *Node) warnUnreachable(p *peer) {

@@ -8,7 +8,6 @@ import (
 	"io"
 	"net/http"
 	"strings"
-	"sync"
 )
 
 type answerer = func(ctx context.Context, payload []byte) ([]byte, error)
@@ -50,23 +49,8 @@ func (n *Node) Ask(ctx context.Context, id, name string, payload []byte) ([]byte
 // Tell sends a message to every other replica, in the background. It may be lost.
 func (n *Node) Tell(name string, payload []byte) {
 	if len(n.peers()) > 0 {
-		go n.askAll(n.life, name, payload)
+		go n.AskOthers(n.life, name, payload)
 	}
-}
-
-// askAll waits for the others' answers, but not for long, and drops them.
-func (n *Node) askAll(ctx context.Context, name string, payload []byte) {
-	others := n.peers()
-	if len(others) == 0 {
-		return
-	}
-	ctx, cancel := context.WithTimeout(ctx, trustedFor)
-	defer cancel()
-	var asking sync.WaitGroup
-	for _, p := range others {
-		asking.Go(func() { _, _ = n.Ask(ctx, p.ID, name, payload) })
-	}
-	asking.Wait()
 }
 
 func (n *Node) serveMessage(w http.ResponseWriter, r *http.Request) {

@@ -90,7 +90,7 @@ func Join(ctx context.Context, o Options) (*Node, error) {
 	if err := errors.Join(n.skipSignals(ctx), n.beat(ctx)); err != nil {
 		return nil, errors.Join(err, n.Close())
 	}
-	n.askAll(ctx, rosterMessage, nil)
+	n.AskOthers(ctx, rosterMessage, nil)
 	n.work.Go(n.keepInTouch)
 	n.work.Go(func() { Every(n.life, beatInterval, nil, n.watchTerm) })
 	return n, nil
@@ -117,7 +117,7 @@ func (n *Node) announce(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, outagePatience)
 	defer cancel()
 	if n.Shared() && n.beat(ctx) == nil {
-		n.askAll(ctx, rosterMessage, nil)
+		n.AskOthers(ctx, rosterMessage, nil)
 	}
 }
 
@@ -133,7 +133,7 @@ func (n *Node) Close() error {
 	ctx, cancel := context.WithTimeout(context.Background(), trustedFor)
 	defer cancel()
 	if _, err := n.db.Aside.ExecContext(ctx, `DELETE FROM replicas WHERE id = $1`, n.ID); err == nil { // Or else it falls silent.
-		n.askAll(ctx, rosterMessage, nil)
+		n.AskOthers(ctx, rosterMessage, nil)
 	}
 	n.link.close()
 	return nil

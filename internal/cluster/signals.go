@@ -65,7 +65,7 @@ func (n *Node) Signal(ctx context.Context, topic string, payload []byte) error {
 
 // Settle returns once the others have heard every signal committed so far. It
 // waits at most a second, after which one that has not trusts none of its caches.
-func (n *Node) Settle(ctx context.Context) { n.askAll(ctx, settleMessage, nil) }
+func (n *Node) Settle(ctx context.Context) { n.AskOthers(ctx, settleMessage, nil) }
 
 // skipSignals passes over what happened before anything was cached.
 func (n *Node) skipSignals(ctx context.Context) error {

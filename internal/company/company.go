@@ -10,10 +10,13 @@ import (
 	"context"
 	"log/slog"
 	"sync"
+	"time"
 
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/egress"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
+	"github.com/jackfield-mcp/jackfield/internal/throttle"
 	"github.com/jackfield-mcp/jackfield/internal/vault"
 )
 
@@ -28,6 +31,7 @@ type Options struct {
 	DB        *db.DB
 	Vault     *vault.Vault
 	Directory *identity.Directory
+	Node      *cluster.Node
 	// HTTP must have a guard.
 	HTTP      *egress.Client
 	Logger    *slog.Logger
@@ -39,10 +43,14 @@ type Service struct {
 	Options
 	remotes sync.Map // by the organization's id
 	tokens  tokenCache
+	// returns limits the codes that a stranger can have Jackfield take to a provider in vain.
+	returns *throttle.Limiter
 }
 
 // New returns a service.
-func New(o Options) *Service { return &Service{Options: o} }
+func New(o Options) *Service {
+	return &Service{Options: o, returns: throttle.NewShared(o.Node, "returns from providers", 30, 10*time.Second)}
+}
 
 // change is a transaction that outdates only the people whom it touches, so
 // that provisioning thousands of users does not empty everyone else's caches.

@@ -6,6 +6,7 @@ type Refusal string
 // The refusals.
 const (
 	Expired     Refusal = "expired"     // unknown, spent, too old or from another browser
+	TooMany     Refusal = "too_many"    // too many sign-ins from the client's address have failed
 	Unreachable Refusal = "unreachable" // discovery, the token endpoint or user info did not answer
 	Denied      Refusal = "denied"      // the provider sent an error in place of a code
 	BadClient   Refusal = "bad_client"  // the token endpoint refused the code or the client

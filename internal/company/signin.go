@@ -89,7 +89,7 @@ func (s *Service) client(p Provider, r *remote) *oauth2.Config {
 
 // Finish ends an attempt with the query that the provider sent to the organization's
 // redirect URL. signedIn is the browser's session, or nil. An error may be a Refusal.
-func (s *Service) Finish(ctx context.Context, orgID, sealedTicket string, query url.Values, signedIn *identity.Actor) (Outcome, error) {
+func (s *Service) Finish(ctx context.Context, orgID, sealedTicket, clientAddress string, query url.Values, signedIn *identity.Actor) (Outcome, error) {
 	var t ticket
 	plain, err := s.Vault.Open(sealedTicket, ticketContext, orgID)
 	if err != nil || json.Unmarshal(plain, &t) != nil {
@@ -108,6 +108,9 @@ func (s *Service) Finish(ctx context.Context, orgID, sealedTicket string, query 
 		outcome.WasLinking && (signedIn == nil || signedIn.KeyID != t.LinkingKeyID):
 		return outcome, Expired
 	}
+	if s.returns.Take(clientAddress) > 0 {
+		return outcome, TooMany
+	}
 	who, err := s.redeem(ctx, p, t, query)
 	if err == nil {
 		err = s.spend(ctx, p, t)
@@ -115,6 +118,7 @@ func (s *Service) Finish(ctx context.Context, orgID, sealedTicket string, query 
 	if err != nil {
 		return outcome, err
 	}
+	s.returns.Return(clientAddress)
 	if !outcome.WasLinking {
 		signedIn = nil
 	}

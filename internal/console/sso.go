@@ -27,6 +27,7 @@ const (
 
 var refusalTexts = map[company.Refusal]phrase{
 	company.Expired:     "That sign-in has expired, or began in another browser. Try again.",
+	company.TooMany:     "Too many sign-ins from your address have failed. Try again in a minute.",
 	company.Unreachable: "The provider did not answer. Try again in a moment.",
 	company.Denied:      "The provider did not sign you in.",
 	company.BadClient:   "The provider refused Jackfield. An admin should check the client ID and secret.",
@@ -125,7 +126,7 @@ func (v *visit) goToProvider(attempt company.Attempt, err error) error {
 
 func returnFromProvider(ctx context.Context, v *visit) error {
 	orgID := v.param("org")
-	outcome, err := v.Company.Finish(ctx, orgID, v.cookie(ticketCookie), v.r.URL.Query(), v.actor)
+	outcome, err := v.Company.Finish(ctx, orgID, v.cookie(ticketCookie), v.clientAddress(), v.r.URL.Query(), v.actor)
 	v.setCookie(ticketCookie, "", 0)
 	refusal, isRefused := errors.AsType[company.Refusal](err)
 	switch {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/egress"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
@@ -22,6 +23,7 @@ type Options struct {
 	DB        *db.DB
 	Vault     *vault.Vault
 	Directory *identity.Directory
+	Node      *cluster.Node
 	Logger    *slog.Logger
 	PublicURL string
 
@@ -44,7 +46,7 @@ type Notices struct {
 // New starts delivering the notices in a database.
 func New(o Options) *Notices {
 	ctx, stop := context.WithCancel(context.Background())
-	s := &Notices{Options: o, tests: throttle.NewLimiter(5, time.Minute), wake: make(chan struct{}, 1), stop: stop}
+	s := &Notices{Options: o, tests: throttle.NewShared(o.Node, "test notices", 5, time.Minute), wake: make(chan struct{}, 1), stop: stop}
 	s.work.Go(func() { s.keepDelivering(ctx) })
 	s.work.Go(func() { s.keepPurging(ctx) })
 	return s

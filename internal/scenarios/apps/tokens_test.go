@@ -11,6 +11,7 @@ import (
 
 	"github.com/jackfield-mcp/jackfield/internal/app"
 	"github.com/jackfield-mcp/jackfield/internal/authserver"
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
 	kit "github.com/jackfield-mcp/jackfield/internal/testkit"
@@ -185,7 +186,7 @@ func TestASweepRemovesOnlyWhatHasLapsed(t *testing.T) {
 	defer d.Close()
 	sealer := must(vault.New(make([]byte, 32)))
 	server := authserver.New(authserver.Options{
-		DB: d, Directory: identity.NewDirectory(d, sealer), Vault: sealer, Logger: slog.Default(), PublicURL: new(url.URL),
+		DB: d, Directory: identity.NewDirectory(d, sealer), Node: cluster.Alone(), Vault: sealer, Logger: slog.Default(), PublicURL: new(url.URL),
 	})
 	equal(t, "the sweep", server.Sweep(t.Context()), nil)
 	equal(t, "grants and tokens", must(db.All[int](t.Context(), d.Read, `SELECT COUNT(*) FROM app_grants UNION ALL SELECT COUNT(*) FROM app_tokens`)), []int{1, 1})

@@ -72,6 +72,7 @@
 "The mapping is removed.": {pl: "Usunięto mapowanie.", de: "Die Zuordnung wurde entfernt."}
 "The provider did not answer. Try again in a moment.": {pl: "Dostawca nie odpowiedział. Spróbuj za chwilę.", de: "Der Anbieter hat nicht geantwortet. Versuchen Sie es gleich noch einmal."}
 "The provider did not give a verified email address for you.": {pl: "Dostawca nie podał Twojego zweryfikowanego adresu e-mail.", de: "Der Anbieter hat für Sie keine bestätigte E-Mail-Adresse angegeben."}
+"Too many sign-ins from your address have failed. Try again in a minute.": {pl: "Zbyt wiele logowań z Twojego adresu się nie powiodło. Spróbuj ponownie za minutę.", de: "Zu viele Anmeldungen von Ihrer Adresse sind fehlgeschlagen. Versuchen Sie es in einer Minute erneut."}
 "The provider did not sign you in.": {pl: "Dostawca Cię nie zalogował.", de: "Der Anbieter hat Sie nicht angemeldet."}
 "The provider is removed.": {pl: "Usunięto dostawcę.", de: "Der Anbieter wurde entfernt."}
 "The provider refused Jackfield. An admin should check the client ID and secret.": {pl: "Dostawca odrzucił Jackfielda. Administrator powinien sprawdzić identyfikator i sekret klienta.", de: "Der Anbieter hat Jackfield abgewiesen. Ein Admin sollte Client-ID und Client-Secret prüfen."}
