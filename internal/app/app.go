@@ -113,6 +113,7 @@ func Start(ctx context.Context, s Settings, version string, logger *slog.Logger)
 	a.startKnowledge()
 	a.startSandboxes()
 	a.startRoutines()
+	a.startWidgets()
 	a.keepChannels()
 	a.offerShortcuts()
 	if err := a.followServers(ctx, servers); err != nil {

@@ -33,6 +33,7 @@ func (a *App) handler() http.Handler {
 	mux.Handle("GET /metrics", a.forOperators(a.metrics.handler))
 	a.AuthServer.Mount(mux)
 	a.Approved.Mount(mux, a.logger)
+	a.Widgets.Mount(mux, a.logger, a.proxies)
 	api.Mount(mux, api.Options{
 		Services: a.Services, Logger: a.logger, Limits: a.settings.Message, MaxBody: int64(a.settings.MaxBodyBytes), PublicURL: a.URL, Version: a.version,
 	})
@@ -64,7 +65,7 @@ func (a *App) checkAddress(r *http.Request) (refusal string) {
 	if r.Host != a.publicURL.Host && !a.isOwnHost(r) && !cluster.Relayed(r) {
 		return "This Host is not Jackfield's. If it should be, set --public-url."
 	}
-	if r.Header["Origin"] == nil || a.AuthServer.IsOpenToAnyOrigin(r.URL.Path) || a.isOwnRegistry(r.URL.Path) {
+	if r.Header["Origin"] == nil || a.AuthServer.IsOpenToAnyOrigin(r.URL.Path) || a.isOwnRegistry(r.URL.Path) || a.isWidgets(r.URL.Path) {
 		return ""
 	}
 	for _, value := range r.Header["Origin"] {

@@ -142,6 +142,7 @@ var pathTypings = map[string]input{
 	"collections":              knowledgeBases.input("BASE", "Its name or id."),
 	"documents":                {placeholder: "DOCUMENT", help: "Its name or id."},
 	"routines":                 routines.input("ROUTINE", "Its name or id."),
+	"widgets":                  widgets.input("WIDGET", "Its name or id."),
 	"server-requests":          serverRequests.input("REQUEST", "Its name or id."),
 	"api-keys":                 keys.input("KEY", "Its name or id."),
 	"projects":                 projects.input("PROJECT", "Its name or id."),

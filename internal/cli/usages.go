@@ -67,6 +67,10 @@ var usages = map[string]usage{
 	"routines run":     {print: printOccurrence},
 	"routines history": {table: occurrencesTable},
 
+	"widgets list":   {table: widgetsTable},
+	"widgets create": {positional: "agent", example: "support --origins https://www.example.com", print: printWidgetTag},
+	"widgets update": {example: "Support --monthly-usd 25", print: printWidget},
+
 	"sandboxes list":         {table: table{"sandbox connections", "name runtimes sessions available reason"}},
 	"sandboxes runtimes":     {table: table{"runtimes", "name own_root network timeout_seconds memory_mib disk_mib processes output_kib"}},
 	"conversations files":    {table: table{"files", "path size updated_at"}},
@@ -265,6 +269,7 @@ var groupSummaries = map[string]string{
 	"notices":       "Read your notices, and choose how they reach you",
 	"org":           "Manage the organization",
 	"routines":      "Run agents on a schedule",
+	"widgets":       "Put agents on sites, as chat bubbles",
 	"sandboxes":     "Show where agents' commands may run",
 	"scim":          "Let your identity provider add and remove members",
 	"skills":        "Write, import and share instructions that agents load when they need them",

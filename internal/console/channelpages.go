@@ -9,6 +9,7 @@ import (
 // channelPages are the tabs of Channels.
 var channelPages = []place{
 	{Path: "/channels/chat", Label: "Slack and Telegram", Needs: identity.ManageChannels},
+	{Path: widgetsPath, Label: "Widgets", Needs: identity.ManageChannels},
 	{Path: "/channels/accounts", Label: "Your chat accounts"},
 }
 

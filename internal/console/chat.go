@@ -175,7 +175,7 @@ func showChatAccounts(ctx context.Context, v *visit) error {
 }
 
 func showConversations(ctx context.Context, v *visit) error {
-	page, err := v.Runs.Conversations(ctx, v.actor, run.ConversationFilter{Paging: v.paging()})
+	page, err := v.Runs.Conversations(ctx, v.actor, run.ConversationFilter{Agent: v.query("agent"), Surface: v.query("surface"), Paging: v.paging()})
 	if err != nil {
 		return err
 	}

@@ -9,15 +9,9 @@ import (
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/fault"
+	"github.com/jackfield-mcp/jackfield/internal/markdown"
 	"github.com/jackfield-mcp/jackfield/internal/run"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
-)
-
-// A reply is laid out whole each time that it grows, so a longer one is sent less often.
-const (
-	shortestPause = 40 * time.Millisecond
-	pausePerByte  = 10 * time.Microsecond
-	longestPause  = time.Second
 )
 
 // turnUpdate lists a turn's parts in their order. Those that the page already has come without their HTML.
@@ -66,7 +60,7 @@ func (s turnStream) follow(ctx context.Context) error {
 		latest.apply(e)
 		err := s.update(ctx, latest)
 		if err == nil && e.Delta != nil { // What is written meanwhile comes as one delta.
-			time.Sleep(min(longestPause, shortestPause+time.Duration(len(latest.Writing.Reasoning)+len(latest.Writing.Text))*pausePerByte))
+			time.Sleep(markdown.Pause(len(latest.Writing.Reasoning) + len(latest.Writing.Text)))
 		}
 		return err
 	})

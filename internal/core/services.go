@@ -30,6 +30,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/spend"
 	"github.com/jackfield-mcp/jackfield/internal/toolset"
 	"github.com/jackfield-mcp/jackfield/internal/validation"
+	"github.com/jackfield-mcp/jackfield/internal/widget"
 )
 
 // Services are those of a running Jackfield.
@@ -57,6 +58,7 @@ type Services struct {
 	Skills      *skill.Skills
 	Routines    *routine.Routines
 	Channels    *channel.Channels
+	Widgets     *widget.Widgets
 	Sandboxes   *sandbox.Sandboxes
 	Guards      *guard.Guards
 	Models      *model.Models

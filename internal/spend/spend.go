@@ -24,6 +24,9 @@ const (
 // Dollars turns a stored cost into US dollars.
 func Dollars(nanos int64) float64 { return float64(nanos) / nanosPerDollar }
 
+// Nanos is the reverse of Dollars.
+func Nanos(dollars float64) int64 { return int64(math.Round(dollars * nanosPerDollar)) }
+
 // Ledger holds the operations on spend and budgets.
 type Ledger struct {
 	DB        *db.DB
@@ -120,7 +123,7 @@ func SetCap(tx *identity.Tx, in Cap) error {
 	if !(in.MonthlyUSD >= 0 && in.MonthlyUSD <= maxBudget) {
 		return fault.Field("monthly_usd", "a budget is between 0, which is no cap, and a billion dollars")
 	}
-	nanos := int64(math.Round(in.MonthlyUSD * nanosPerDollar))
+	nanos := Nanos(in.MonthlyUSD)
 	if in.MonthlyUSD > 0 {
 		nanos = max(nanos, 1)
 	}

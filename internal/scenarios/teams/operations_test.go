@@ -47,6 +47,7 @@ func furnish(tm team, u user, mark string) estate {
 	u.ok("POST /agents", merged(spec(mark+"-scheduled"), []object{{"model": mark}}))
 	u.ok("POST /agents/"+mark+"-scheduled/publish", nil)
 	newRoutine := object{"agent": mark + "-scheduled", "cron": "0 0 29 2 *", "prompt": mark}
+	newWidget := object{"agent": mark + "-scheduled", "origins": []string{"https://shop.example"}, "name": mark}
 	u.capture(connection, true)
 	u.ok("POST /agents/"+mark+"/tools/"+mark+"_write/call", `{}`)
 	captured := u.ok("GET /calls?limit=1", nil).text("items", 0, "id")
@@ -84,6 +85,7 @@ func furnish(tm team, u user, mark string) estate {
 			"rest-apis/{id}":          u.ok("POST /rest-apis", newAPI(mark+"-api")).id(),
 			"server-requests/{id}":    u.ok("POST /server-requests", object{"url": tm.up.URL() + "/" + mark, "title": mark}).id(),
 			"routines/{id}":           u.ok("POST /routines", newRoutine).id(),
+			"widgets/{id}":            u.ok("POST /widgets", newWidget).id(),
 			"runs/{id}":               run.id(),
 			"conversations/{id}":      run.text("conversation_id"),
 			"projects/{id}":           u.ok("POST /projects", object{"name": mark}).id(),
@@ -160,6 +162,8 @@ func furnish(tm team, u user, mark string) estate {
 			"PUT /budget":                          object{"monthly_usd": 100},
 			"POST /models":                         object{"name": "new", "provider": "openai-compatible", "model": "m", "base_url": tm.up.URL()},
 			"PATCH /models/{id}":                   object{"max_tools": 50},
+			"POST /widgets":                        newWidget,
+			"PATCH /widgets/{id}":                  object{"name": "Changed"},
 			"POST /routines":                       newRoutine,
 			"PATCH /routines/{id}":                 object{"name": "Changed"},
 			"POST /limits":                         daily(1000),
