@@ -93,6 +93,7 @@ func Mount(mux *http.ServeMux, o Options) *huma.OpenAPI {
 	s.addBlueprints()
 	s.addLogs()
 	s.addAudit()
+	s.addDoctor()
 	return s.huma.OpenAPI()
 }
 

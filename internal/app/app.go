@@ -17,6 +17,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/agent"
 	"github.com/jackfield-mcp/jackfield/internal/audit"
 	"github.com/jackfield-mcp/jackfield/internal/call"
+	"github.com/jackfield-mcp/jackfield/internal/certificate"
 	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/company"
 	"github.com/jackfield-mcp/jackfield/internal/connection"
@@ -51,7 +52,9 @@ type App struct {
 	listener  *socket.Door
 	undo      []func() error // run last to first
 	stopping  atomic.Bool
-	traffic   traffic
+
+	certificate certificate.Source // nil without TLS
+	traffic     traffic
 
 	guard       *egress.Guard
 	trusting    *upstream.Dialer
@@ -97,6 +100,9 @@ func Start(ctx context.Context, s Settings, version string, logger *slog.Logger)
 	if err != nil {
 		return nil, err
 	}
+	if a.certificate, err = s.readCertificate(logger); err != nil {
+		return nil, err
+	}
 	if err := a.listen(ctx); err != nil {
 		return nil, err
 	}
@@ -124,6 +130,9 @@ func Start(ctx context.Context, s Settings, version string, logger *slog.Logger)
 	}
 	a.startConnecting()
 	a.startPlatform()
+	a.startDoctor()
+	a.keepPruningRuns()
+	listener := a.secured()
 	a.firstProbes = a.Connections.Deployed()
 	a.server = &http.Server{
 		Handler: a.counted(a.handler()), ErrorLog: slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
@@ -133,7 +142,7 @@ func Start(ctx context.Context, s Settings, version string, logger *slog.Logger)
 	}
 	a.node.Serve(a.server.Handler)
 	a.Runs.Begin() // Last, since a run that was left may use any server or capability at once.
-	go func() { a.Failed <- socket.Serve(a.server, a.listener, time.Second) }()
+	go func() { a.Failed <- socket.Serve(a.server, listener, time.Second) }()
 	return a, nil
 }
 
@@ -145,7 +154,7 @@ func (a *App) listen(ctx context.Context) (err error) {
 		_ = a.listener.Close() // The HTTP server has closed it, if that ever ran.
 		return nil
 	})
-	if a.publicURL, err = a.settings.publicURL(a.listener.Addr().(*net.TCPAddr)); err != nil {
+	if a.publicURL, err = a.settings.publicURL(a.listener.Addr().(*net.TCPAddr), a.certificate); err != nil {
 		return err
 	}
 	a.URL, a.Address = a.publicURL.String(), a.listener.Addr().String()

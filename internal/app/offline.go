@@ -27,8 +27,8 @@ func withVault(ctx context.Context, s Settings, f func(*db.DB, *vault.Vault) err
 }
 
 func withDatabase(ctx context.Context, s Settings, f func(*db.DB) error) error {
-	if !s.Database().Exists() {
-		return fmt.Errorf("there is no database in %s (name its directory with --data)", s.Data)
+	if err := requireDatabase(s); err != nil {
+		return err
 	}
 	d, err := db.Open(ctx, s.Database())
 	if err != nil {
@@ -49,7 +49,7 @@ func RecoverKey(ctx context.Context, s Settings, memberID string) (secret string
 
 // RecoverPassword returns a link that sets a member's password, or else the first owner's. Jackfield may be running.
 func RecoverPassword(ctx context.Context, s Settings, who string) (url string, err error) {
-	publicURL, err := s.publicURL(new(net.TCPAddr))
+	publicURL, err := s.publicURL(new(net.TCPAddr), nil)
 	if err != nil {
 		return "", err
 	}

@@ -3,10 +3,10 @@ package app
 import (
 	"crypto/x509"
 	"fmt"
-	"os"
 
 	"golang.org/x/net/http/httpproxy"
 
+	"github.com/jackfield-mcp/jackfield/internal/certificate"
 	"github.com/jackfield-mcp/jackfield/internal/egress"
 	"github.com/jackfield-mcp/jackfield/internal/upstream"
 )
@@ -17,11 +17,11 @@ func Outbound(caFile string) (egress.Options, error) {
 	if caFile == "" {
 		return options, nil
 	}
-	certificates, err := os.ReadFile(caFile)
+	certificates, err := certificate.ReadPEM(caFile)
 	if err != nil {
 		return options, fmt.Errorf("--ca-file: %w", err)
 	}
-	if options.Roots, err = x509.SystemCertPool(); err == nil && !options.Roots.AppendCertsFromPEM(certificates) {
+	if options.Roots, err = x509.SystemCertPool(); err == nil && !options.Roots.AppendCertsFromPEM([]byte(certificates)) {
 		err = fmt.Errorf("--ca-file: %s holds no certificate in PEM form", caFile)
 	}
 	return options, err

@@ -12,6 +12,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/config"
 	"github.com/jackfield-mcp/jackfield/internal/console"
+	"github.com/jackfield-mcp/jackfield/internal/doctor"
 	"github.com/jackfield-mcp/jackfield/internal/egress"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
@@ -30,6 +31,7 @@ func (a *App) handler() http.Handler {
 	mux.HandleFunc("/mcp", func(w http.ResponseWriter, r *http.Request) { a.gateway.Serve(w, r, toolset.Scope{Platform: true}) })
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
 	mux.HandleFunc("GET /readyz", a.serveReadiness)
+	mux.Handle("GET "+doctor.ProbePath, doctor.Probe(a.URL, a.proxies, a.vault))
 	mux.Handle("GET /metrics", a.forOperators(a.metrics.handler))
 	a.AuthServer.Mount(mux)
 	a.Approved.Mount(mux, a.logger)
@@ -68,9 +70,13 @@ func (a *App) checkAddress(r *http.Request) (refusal string) {
 	if r.Header["Origin"] == nil || a.AuthServer.IsOpenToAnyOrigin(r.URL.Path) || a.isOwnRegistry(r.URL.Path) || a.isWidgets(r.URL.Path) {
 		return ""
 	}
+	own := &url.URL{Scheme: "http", Host: r.Host}
+	if a.certificate != nil {
+		own.Scheme = "https"
+	}
 	for _, value := range r.Header["Origin"] {
 		origin, err := url.Parse(value)
-		if err != nil || !egress.SameOrigin(origin, a.publicURL) && !egress.SameOrigin(origin, &url.URL{Scheme: "http", Host: r.Host}) {
+		if err != nil || !egress.SameOrigin(origin, a.publicURL) && !egress.SameOrigin(origin, own) {
 			return "Requests from this Origin are not allowed."
 		}
 	}

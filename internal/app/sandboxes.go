@@ -12,6 +12,9 @@ import (
 
 func (a *App) startSandboxes() {
 	a.Sandboxes = &sandbox.Sandboxes{DB: a.db, Logger: a.logger, Private: []string{a.settings.Data}}
+	if key := a.settings.TLS.KeyFile; key != "" {
+		a.Sandboxes.Private = append(a.Sandboxes.Private, key)
+	}
 	a.Sandboxes.MayRead = func(ctx context.Context, actor *identity.Actor, conversationID string) error {
 		_, err := a.Runs.Conversation(ctx, actor, conversationID)
 		return err

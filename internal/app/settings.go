@@ -16,6 +16,7 @@ import (
 
 	"github.com/jackfield-mcp/jackfield/internal/audit"
 	"github.com/jackfield-mcp/jackfield/internal/catalog"
+	"github.com/jackfield-mcp/jackfield/internal/certificate"
 	"github.com/jackfield-mcp/jackfield/internal/connection"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/model"
@@ -45,7 +46,10 @@ type Settings struct {
 	// ClientMetadataURL is where providers find our client ID metadata document, if not below the public URL.
 	ClientMetadataURL string
 
-	Retention audit.Retention
+	TLS certificate.Settings
+
+	Retention    audit.Retention
+	RunRetention int // in days; 0 is for ever
 
 	Mail notice.MailSettings
 
@@ -106,6 +110,7 @@ func Defaults() Settings {
 		Retention:      audit.Retention{Content: 7},
 		HealthInterval: 15 * time.Minute, OutageGrace: time.Minute, NoticeRetry: 10 * time.Second,
 		SlackURL: "https://slack.com/api", TelegramURL: "https://api.telegram.org",
+		TLS:             certificate.Settings{ACMEURL: certificate.LetsEncrypt},
 		RegistryURL:     catalog.OfficialRegistry,
 		ClientDocuments: true, TokenLifetime: time.Hour, RefreshGrace: 30 * time.Second,
 	}
@@ -132,7 +137,7 @@ func (s *Settings) check() error {
 	case min(s.ConnectTimeout, s.ProbeTimeout, s.StartTimeout, s.CallTimeout, s.MaxCallTime, s.InputTimeout, s.IdleTimeout,
 		s.DrainTimeout, s.KeepAlive, s.OutageGrace, s.NoticeRetry, s.RefreshGrace) < time.Millisecond:
 		return errors.New("every time limit must be at least 1ms")
-	case min(s.Retention.Calls, s.Retention.Events, s.Retention.Content) < 0, max(s.Retention.Calls, s.Retention.Events, s.Retention.Content) > maxDays:
+	case min(s.Retention.Calls, s.Retention.Events, s.Retention.Content, s.RunRetention) < 0, max(s.Retention.Calls, s.Retention.Events, s.Retention.Content, s.RunRetention) > maxDays:
 		return fmt.Errorf("every retention must be from 1 to %d days, or 0 for ever", maxDays)
 	case s.HealthInterval != 0 && s.HealthInterval < time.Millisecond:
 		return errors.New("--health-interval must be at least 1ms, or 0 for no periodic probes")
@@ -143,17 +148,33 @@ func (s *Settings) check() error {
 	case s.TokenLifetime < time.Second:
 		return errors.New("--token-lifetime must be at least 1s")
 	}
-	return nil
+	given, err := s.givenURL()
+	if err != nil {
+		return err
+	}
+	return s.TLS.Check(given)
 }
 
 // publicURL returns the address that people see, without a final slash.
-func (s *Settings) publicURL(listening *net.TCPAddr) (*url.URL, error) {
+func (s *Settings) publicURL(listening *net.TCPAddr, served certificate.Source) (*url.URL, error) {
+	if s.PublicURL != "" {
+		return s.givenURL()
+	}
+	host, _, _ := net.SplitHostPort(s.Listen)
+	if listening.IP.IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	port := fmt.Sprint(listening.Port)
+	if served == nil {
+		return &url.URL{Scheme: "http", Host: net.JoinHostPort(host, port)}, nil
+	}
+	return &url.URL{Scheme: "https", Host: strings.TrimSuffix(net.JoinHostPort(nameIn(served.Leaf(), host), port), ":443")}, nil
+}
+
+// givenURL is nil unless the operator has named one.
+func (s *Settings) givenURL() (*url.URL, error) {
 	if s.PublicURL == "" {
-		host, _, _ := net.SplitHostPort(s.Listen)
-		if listening.IP.IsUnspecified() {
-			host = "127.0.0.1"
-		}
-		return &url.URL{Scheme: "http", Host: net.JoinHostPort(host, fmt.Sprint(listening.Port))}, nil
+		return nil, nil
 	}
 	u, err := url.Parse(strings.TrimRight(s.PublicURL, "/"))
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/x509"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -37,8 +38,10 @@ type client struct {
 var errNoCredentials = errors.New("run `jackfield login`, or set JACKFIELD_KEY to your key; " +
 	"if the owner's is lost, `jackfield keys recover` makes another")
 
-func newClient() (*client, error) {
-	options, err := app.Outbound(os.Getenv("JACKFIELD_CA_FILE"))
+func newClient() (*client, error) { return clientTrusting(os.Getenv("JACKFIELD_CA_FILE")) }
+
+func clientTrusting(caFile string) (*client, error) {
+	options, err := app.Outbound(caFile)
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +107,9 @@ func (c *client) sendAs(ctx context.Context, bearer string, r request) ([]byte, 
 	}
 
 	resp, err := c.http.Do(req)
-	if err != nil {
+	if _, unknown := errors.AsType[x509.UnknownAuthorityError](err); unknown {
+		return nil, fmt.Errorf("the certificate of %s is from an unknown authority; name that root's PEM file in JACKFIELD_CA_FILE", req.URL.Host)
+	} else if err != nil {
 		return nil, fmt.Errorf("no answer from Jackfield at %s: %s (JACKFIELD_URL says where it is)", req.URL.Host, upstream.FailureOf(err).Reason)
 	}
 	defer func() { _ = resp.Body.Close() }()

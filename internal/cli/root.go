@@ -32,6 +32,7 @@ func Run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer
 		group(root, "members").AddCommand(recoverPasswordCommand())
 		group(root, "master-key").AddCommand(rotateMasterKeyCommand())
 		root.AddCommand(evalCommand(), loginCommand(), logoutCommand(), chatCommand(), installCommand())
+		addDatabaseCommands(root)
 		addOperations(root)
 		addCatalogFiles(root)
 		verifyOfflineToo(group(root, "audit"))

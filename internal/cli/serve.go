@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/jackfield-mcp/jackfield/internal/app"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
@@ -36,17 +37,35 @@ func serveCommand(adjust []func(*app.Settings)) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			s.MasterKey, s.OwnerKey = os.Getenv("JACKFIELD_MASTER_KEY"), os.Getenv("JACKFIELD_OWNER_KEY")
-			s.Mail.Password = os.Getenv("JACKFIELD_SMTP_PASSWORD")
+			secretsFromEnvironment(&s)
 			return errors.Join(serve(cmd.Context(), s, logger, cmd.OutOrStdout()), stopProfile())
 		},
 	}
 	f := cmd.Flags()
+	addServeFlags(f, &s)
+	f.StringVar(&logFormat, "log-format", "text", "text or json")
+	f.StringVar(&logLevel, "log-level", "info", "debug, info, warn or error")
+	f.StringVar(&cpuProfile, "cpu-profile", "", "write a CPU profile to this file at shutdown")
+	return cmd
+}
+
+func secretsFromEnvironment(s *app.Settings) {
+	s.MasterKey, s.OwnerKey = os.Getenv("JACKFIELD_MASTER_KEY"), os.Getenv("JACKFIELD_OWNER_KEY")
+	s.Mail.Password = os.Getenv("JACKFIELD_SMTP_PASSWORD")
+}
+
+// addServeFlags adds the flags of the settings, which doctor takes too.
+func addServeFlags(f *pflag.FlagSet, s *app.Settings) {
 	f.SortFlags = false
 	f.StringVar(&s.Config, "config", "", "file of servers, in the mcpServers format that hosts use")
 	f.StringVar(&s.Listen, "listen", s.Listen, "address to serve on")
 	f.StringVar(&s.Data, "data", s.Data, "directory of the database and the master key")
 	f.StringVar(&s.PublicURL, "public-url", "", "address that people and clients see (default from --listen)")
+	f.StringVar(&s.TLS.CertFile, "tls-cert", "", "PEM file of the certificate to serve TLS with, and its chain; it is reloaded when it changes")
+	f.StringVar(&s.TLS.KeyFile, "tls-key", "", "PEM file of that certificate's key")
+	f.BoolVar(&s.TLS.ACME, "acme", false, "serve TLS with a certificate for the host of --public-url from --acme-url, agreeing to its terms")
+	f.StringVar(&s.TLS.ACMEURL, "acme-url", s.TLS.ACMEURL, "directory of the ACME authority")
+	f.StringVar(&s.TLS.ACMEEmail, "acme-email", "", "address at which that authority may write to you")
 	f.StringVar(&s.DatabaseURL, "database-url", "", "PostgreSQL to use instead of SQLite")
 	f.StringSliceVar(&s.AllowedHosts, "allowed-hosts", nil, "internal host or host:port entries that members' connections may reach")
 	f.StringSliceVar(&s.HostCeiling, "host-ceiling", nil, "host patterns outside which no connection may point")
@@ -58,11 +77,10 @@ func serveCommand(adjust []func(*app.Settings)) *cobra.Command {
 	f.IntVar(&s.Retention.Calls, "call-retention-days", s.Retention.Calls, "days after which calls are deleted; 0 keeps them")
 	f.IntVar(&s.Retention.Events, "event-retention-days", s.Retention.Events, "days after which audit events are deleted; 0 keeps them")
 	f.IntVar(&s.Retention.Content, "content-retention-days", s.Retention.Content, "days after which captured content is deleted; 0 keeps it as long as its call")
+	f.IntVar(&s.RunRetention, "run-retention-days", 0, "days of silence after which a conversation is deleted, with its runs and files; 0 keeps them")
 	f.StringVar(&s.Mail.URL, "smtp-url", "", "mail server for notices: smtp://host (STARTTLS), smtps://host or smtp+plain://host")
 	f.StringVar(&s.Mail.From, "smtp-from", "", "address that notices are mailed from")
 	f.StringVar(&s.Mail.Username, "smtp-username", "", "login at the mail server; its password is JACKFIELD_SMTP_PASSWORD")
-	f.StringVar(&logFormat, "log-format", "text", "text or json")
-	f.StringVar(&logLevel, "log-level", "info", "debug, info, warn or error")
 	f.IntVar(&s.NameBudget, "name-budget", s.NameBudget, "longest name of a tool on an agent's endpoint")
 	f.IntVar(&s.Message.Bytes, "max-message-bytes", s.Message.Bytes, "largest MCP message")
 	f.IntVar(&s.Message.Depth, "max-message-depth", s.Message.Depth, "deepest nesting in an MCP message")
@@ -91,8 +109,6 @@ func serveCommand(adjust []func(*app.Settings)) *cobra.Command {
 	f.DurationVar(&s.KeepAlive, "keep-alive", s.KeepAlive, "time between comments on a quiet stream")
 	f.DurationVar(&s.TokenLifetime, "token-lifetime", s.TokenLifetime, "time that an app's access token lasts")
 	f.DurationVar(&s.RefreshGrace, "refresh-grace", s.RefreshGrace, "time for which a replaced refresh token still works")
-	f.StringVar(&cpuProfile, "cpu-profile", "", "write a CPU profile to this file at shutdown")
-	return cmd
 }
 
 func newLogger(to io.Writer, format, level string) (*slog.Logger, error) {
@@ -149,6 +165,9 @@ Add it to Claude Code:
 	if a.Install.OwnerKey != "" {
 		text += "The owner's key, for the command line and the API, is shown only now too:\n\n" +
 			"  export JACKFIELD_KEY=" + a.Install.OwnerKey + "\n"
+	}
+	if s.TLS.On() {
+		text += "\nThe command line finds this Jackfield with:\n\n  export JACKFIELD_URL=" + a.URL + "\n"
 	}
 	if a.Install.SetupToken != "" {
 		text += "\nOpen the console and choose the owner's password. This link works once:\n\n  " +

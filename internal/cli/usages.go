@@ -182,6 +182,7 @@ var usages = map[string]usage{
 	"skills share":  {example: "refunds --visibility everyone"},
 
 	"import": {ownCommand: importCommand},
+	"doctor": {ownCommand: doctorCommand},
 	"export": {example: "> organization.yaml"},
 	"plan":   {content: organizationFile, example: "organization.yaml --prune", print: printPlan},
 	"apply":  {content: organizationFile, more: "It shows the plan, and asks.", example: "organization.yaml", confirm: confirmApply, print: printApplied},

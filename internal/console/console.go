@@ -70,6 +70,7 @@ func Mount(mux *http.ServeMux, o Options) {
 	c.addSignIn()
 	c.addSSO()
 	c.addSettings()
+	c.addDoctor()
 }
 
 // handler answers a request, or returns why it cannot.
@@ -97,7 +98,7 @@ func (c *console) handleOpen(pattern string, h handler) {
 		header.Set("Cache-Control", "no-store")
 		header.Set("Referrer-Policy", "same-origin")
 		header.Set("X-Content-Type-Options", "nosniff")
-		if c.PublicURL.Scheme == "https" {
+		if c.PublicURL.Scheme == "https" && c.PublicURL.Hostname() != "localhost" { // It would hold for every other port there too.
 			header.Set("Strict-Transport-Security", "max-age=31536000")
 		}
 		v := &visit{console: c, w: w}

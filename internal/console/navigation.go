@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jackfield-mcp/jackfield/internal/doctor"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
 	"github.com/jackfield-mcp/jackfield/internal/sandbox"
 )
@@ -48,12 +49,15 @@ var settingsPages = []place{
 	{Path: "/settings/organization", Label: "Organization", Needs: identity.OrgSettings},
 	{Path: asCodePath, Label: "As code", Needs: identity.OrgSettings},
 	{Path: "/settings/audit", Label: "Audit log", Needs: identity.ReadAudit},
+	{Path: doctorPath, Label: "Doctor"},
 }
 
 var youPages = []place{{Path: "/you", Label: "Profile"}, {Path: "/you/accounts", Label: "Accounts"}, {Path: "/you/notices", Label: "Notices"}}
 
 func offered(ctx context.Context, places []place) []place {
-	return slices.DeleteFunc(slices.Clone(places), func(p place) bool { return p.Needs != "" && !can(ctx, p.Needs) })
+	return slices.DeleteFunc(slices.Clone(places), func(p place) bool {
+		return p.Needs != "" && !can(ctx, p.Needs) || p.Path == doctorPath && doctor.Permit(visitOf(ctx).actor) != nil
+	})
 }
 
 // current returns the path of the innermost place that holds the page, or "".

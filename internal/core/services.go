@@ -15,6 +15,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/channel"
 	"github.com/jackfield-mcp/jackfield/internal/company"
 	"github.com/jackfield-mcp/jackfield/internal/connection"
+	"github.com/jackfield-mcp/jackfield/internal/doctor"
 	"github.com/jackfield-mcp/jackfield/internal/guard"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
 	"github.com/jackfield-mcp/jackfield/internal/knowledge"
@@ -63,5 +64,6 @@ type Services struct {
 	Guards      *guard.Guards
 	Models      *model.Models
 	Blueprints  *blueprint.Blueprints
+	Doctor      *doctor.Doctor
 	Importer    *movein.Importer
 }

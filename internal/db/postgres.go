@@ -26,9 +26,9 @@ const (
 )
 
 func openPostgres(ctx context.Context, address string) (*DB, error) {
-	config, err := pgx.ParseConfig(address)
-	if err != nil { // Its text may hold the password.
-		return nil, errors.New("--database-url must look like postgres://user:password@host/database")
+	config, err := parseAddress(address)
+	if err != nil {
+		return nil, err
 	}
 	d := &DB{
 		Read: sqlx.NewDb(stdlib.OpenDB(*config), "pgx"), Write: sqlx.NewDb(sql.OpenDB(serialConnector{stdlib.GetConnector(*config)}), "pgx"),

@@ -5,18 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/gofrs/flock"
-	"github.com/jmoiron/sqlx"
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // the driver
 )
 
-const fileName = "jackfield.db"
+const (
+	fileName = "jackfield.db"
+	reading  = "&_pragma=query_only(1)"
+)
 
 // Exists reports whether there may be a database to open, rather than one to create.
 func (at Location) Exists() bool {
@@ -36,18 +36,14 @@ func openSQLite(ctx context.Context, dir string) (*DB, error) {
 	} else if !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
-	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	// LIKE minds case as PostgreSQL's does, which is also faster.
-	source := location.String() + "?_pragma=busy_timeout(2000)&_pragma=foreign_keys(1)&_pragma=case_sensitive_like(1)"
-
 	d := &DB{lock: func(context.Context) (func() error, error) { return lockDirectory(dir) }}
 	d.serve = d.lock
 	// FULL syncs each commit: a call recorded before it is sent must survive a power cut.
 	const writing = "&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=secure_delete(1)&_txlock=immediate"
-	if d.Write, err = sqlx.Open("sqlite", source+writing); err != nil {
+	if d.Write, err = sqlitePool(path, writing); err != nil {
 		return nil, err
 	}
-	if d.Read, err = sqlx.Open("sqlite", source+"&_pragma=query_only(1)"); err != nil {
+	if d.Read, err = sqlitePool(path, reading); err != nil {
 		return nil, errors.Join(err, d.Write.Close())
 	}
 	d.configure()

@@ -39,7 +39,9 @@ func (s *Routines) History(ctx context.Context, actor *identity.Actor, id string
 		SELECT o.id, o.due_at, o.requested_by, o.run_id, o.problem, o.created_at, COALESCE(p.name, '') AS requester,
 			COALESCE(r.status, '') AS status, COALESCE(r.reason, '') AS reason, r.ended_at
 		FROM routine_history o LEFT JOIN runs r ON r.id = o.run_id LEFT JOIN members m ON m.id = o.requested_by LEFT JOIN people p ON p.id = m.person_id
-		WHERE o.org_id = $1 AND o.routine_id = $2 AND ($3 = '' OR o.id < $3) ORDER BY o.id DESC LIMIT $4`, actor.OrgID, id, p.Cursor, p.Limit+1)
+		WHERE o.org_id = $1 AND o.routine_id = $2 AND ($3 = '' OR o.id < $3)
+			AND (o.run_id = '' OR r.id IS NOT NULL) -- Retention has not taken its run.
+		ORDER BY o.id DESC LIMIT $4`, actor.OrgID, id, p.Cursor, p.Limit+1)
 	for i := range found {
 		found[i].Status = cmp.Or(found[i].Status, NotStarted)
 	}

@@ -63,7 +63,7 @@ func load(ctx context.Context, d sqlx.ExtContext, dir, supplied string) (*Vault,
 	encoded := string(content)
 	if errors.Is(err, fs.ErrNotExist) {
 		if used {
-			return nil, fmt.Errorf("this database needs its master key: restore %s, or set %s", path, keyVariable)
+			return nil, missingKey(path)
 		}
 		encoded, err = createKeyFile(path)
 	}
@@ -82,17 +82,18 @@ func decode(source, encoded string) (*Vault, error) {
 }
 
 func unlock(ctx context.Context, d sqlx.ExtContext, source, encoded string, used bool) (*Vault, error) {
+	if used {
+		proof, err := ProofOf(ctx, d)
+		if err != nil {
+			return nil, err
+		}
+		return proof.unlockWith(source, encoded)
+	}
 	v, err := decode(source, encoded)
 	if err != nil {
 		return nil, err
 	}
-	if !used {
-		return v, v.Put(ctx, d, digestKeyItem, v.digestKey)
-	}
-	if v.digestKey, err = v.Get(ctx, d, digestKeyItem); errors.Is(err, ErrBroken) {
-		return nil, fmt.Errorf("the master key in %s %w", source, errWrongKey)
-	}
-	return v, err
+	return v, v.Put(ctx, d, digestKeyItem, v.digestKey)
 }
 
 func createKeyFile(path string) (encoded string, err error) {

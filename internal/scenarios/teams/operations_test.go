@@ -226,7 +226,7 @@ func TestEveryChangeLeavesAnAuditEvent(t *testing.T) {
 	tm.owner.ok("PATCH /me", object{"email": "owner@example.com"})
 	changesNothing := []string{"POST /me/mcp-connections/probe", "POST /mcp-connections/{id}/test", "POST /agents/{slug}/tools/{tool}/call", "POST /mcp-connections/{id}/tools/write/call"}
 	changesNothing = append(changesNothing, "POST /mcp-connections/discover", "POST /models/{id}/test", "POST /rest-apis/preview")
-	changesNothing = append(changesNothing, "POST /kits/preview", "POST /organization/plan")
+	changesNothing = append(changesNothing, "POST /kits/preview", "POST /organization/plan", "POST /doctor")
 	changesNothing = append(changesNothing, "POST /me/notices/read", "POST /me/notices/{id}/read") // but what is shown as new
 	for _, route := range deletionsLast(operations(tm.owner)) {
 		if route == "POST /mcp-connections/{id}/changes/accept" {
