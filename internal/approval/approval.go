@@ -114,6 +114,7 @@ type Approvals struct {
 func New(o Options) *Approvals {
 	ctx, stop := context.WithCancel(context.Background())
 	s := &Approvals{Options: o, calls: o.Vault.Digester("approvals"), waiters: map[string]*waiter{}, stop: stop, stopped: make(chan struct{})}
+	s.answerReplicas()
 	go s.tidy(ctx)
 	return s
 }

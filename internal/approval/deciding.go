@@ -203,7 +203,10 @@ func (s *Approvals) decide(ctx context.Context, actor *identity.Actor, id string
 		tx.Check(a.settleNotices(tx.Ctx, tx.Tx))
 		tx.AffectsOnly("")
 		tx.Record(map[Status]string{Approved: "approval.approve", Denied: "approval.deny"}[status], id, a.details())
-		tx.Then(func() { s.wake(id) })
+		tx.Then(func() {
+			s.wake(id)
+			s.Directory.Node().Tell(decidedMessage, []byte(id))
+		})
 		if a.RunID != "" {
 			s.Decided(tx, a.RunID)
 		}

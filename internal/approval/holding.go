@@ -25,7 +25,7 @@ import (
 const (
 	maxArguments = 1 << 20
 	maxPending   = 100 // of one key
-	// pollEvery is how soon a waiting call learns of a decision made in another process.
+	// pollEvery is how soon a waiting call learns of a decision whose message was lost.
 	pollEvery = time.Second
 )
 
@@ -136,13 +136,8 @@ var ErrSuperseded = errors.New("the call was repeated")
 // Await returns an approval once it is no longer pending, or as it is when ctx ends. It calls tick about every second.
 func (s *Approvals) Await(ctx context.Context, a Approval, tick func()) (Approval, error) {
 	w := &waiter{woken: make(chan struct{}, 1)}
-	s.mu.Lock()
-	if earlier := s.waiters[a.ID]; earlier != nil {
-		earlier.superseded = true
-		earlier.wake()
-	}
-	s.waiters[a.ID] = w
-	s.mu.Unlock()
+	s.Directory.Node().AskOthers(ctx, repeatedMessage, []byte(a.ID))
+	s.supersede(a.ID, w)
 	defer func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -168,6 +163,19 @@ func (s *Approvals) Await(ctx context.Context, a Approval, tick func()) (Approva
 		case <-ctx.Done():
 			return now, nil
 		}
+	}
+}
+
+// supersede ends any wait for an approval here, and puts next, if there is one, in its place.
+func (s *Approvals) supersede(id string, next *waiter) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if earlier := s.waiters[id]; earlier != nil {
+		earlier.superseded = true
+		earlier.wake()
+	}
+	if next != nil {
+		s.waiters[id] = next
 	}
 }
 
@@ -214,7 +222,7 @@ func (s *Approvals) Spend(ctx context.Context, a Approval) (arguments []byte, er
 
 // Continue takes the next round of an approved call whose server asked for input. Each round can be continued once.
 func (s *Approvals) Continue(ctx context.Context, orgID, id string, round int) (bool, error) {
-	taken, err := db.All[string](ctx, s.DB.Write, `UPDATE approvals SET round = round + 1 WHERE org_id = $1 AND id = $2 AND status = $3 AND round = $4 RETURNING id`,
+	taken, err := db.Returning[string](ctx, s.DB, `UPDATE approvals SET round = round + 1 WHERE org_id = $1 AND id = $2 AND status = $3 AND round = $4 RETURNING id`,
 		orgID, id, Sent, round)
 	return len(taken) > 0, err
 }
@@ -232,7 +240,7 @@ func (s *Approvals) Finish(a Approval, outcome audit.Outcome) {
 			status, digest = Approved, a.Digest
 		}
 	}
-	_, err := s.DB.Write.Exec(`
+	_, err := s.DB.Exec(context.Background(), `
 		UPDATE approvals SET status = $1, digest = $2 WHERE org_id = $3 AND id = $4 AND NOT EXISTS (SELECT 1 FROM approvals WHERE digest = $2)`,
 		status, digest, a.OrgID, a.ID)
 	if err != nil {
@@ -242,6 +250,6 @@ func (s *Approvals) Finish(a Approval, outcome audit.Outcome) {
 
 // Told notes that a caller has heard of a denial, so that the same call may be asked about afresh.
 func (s *Approvals) Told(ctx context.Context, a Approval) error {
-	_, err := s.DB.Write.ExecContext(ctx, `UPDATE approvals SET digest = NULL WHERE org_id = $1 AND id = $2 AND status = $3`, a.OrgID, a.ID, Denied)
+	_, err := s.DB.Exec(ctx, `UPDATE approvals SET digest = NULL WHERE org_id = $1 AND id = $2 AND status = $3`, a.OrgID, a.ID, Denied)
 	return err
 }

@@ -90,7 +90,7 @@ func (j *job[State]) start(work func(context.Context) error) <-chan error {
 	j.work.Go(func() {
 		for pause(ctx, holdTime/3) == nil {
 			// If this keeps failing and another takes the job, the next step finds out.
-			_, _ = j.DB.Write.ExecContext(ctx, `UPDATE catalog_jobs SET held_until = $1 WHERE holder = $2`, heldUntil(), j.holder)
+			_, _ = j.DB.Exec(ctx, `UPDATE catalog_jobs SET held_until = $1 WHERE holder = $2`, heldUntil(), j.holder)
 		}
 	})
 	j.work.Go(func() {
@@ -118,7 +118,7 @@ func (j *job[State]) finish(err error) error {
 		}
 		problem = err.Error()
 	}
-	_, unsaved := j.DB.Write.ExecContext(context.Background(),
+	_, unsaved := j.DB.Exec(context.Background(),
 		`UPDATE catalog_jobs SET holder = '', held_until = 0, ended_at = $1, problem = $2 WHERE holder = $3`, db.Now(), problem, j.holder)
 	if unsaved != nil {
 		j.Logger.Warn("the end of the catalogue's "+j.name+" could not be stored", "error", unsaved)
@@ -128,7 +128,7 @@ func (j *job[State]) finish(err error) error {
 
 // step stores a piece of work together with the job's progress.
 func (j *job[State]) step(ctx context.Context, work func(*sqlx.Tx) error) error {
-	return j.yielding(ctx, func(tx *sqlx.Tx) error {
+	return j.DB.TransactYielding(ctx, func(tx *sqlx.Tx) error {
 		if err := work(tx); err != nil {
 			return err
 		}
@@ -148,15 +148,6 @@ func (j *job[State]) step(ctx context.Context, work func(*sqlx.Tx) error) error 
 // save stores the job's progress alone.
 func (j *job[State]) save(ctx context.Context) error {
 	return j.step(ctx, func(*sqlx.Tx) error { return nil })
-}
-
-// yielding runs a transaction and then, if anyone has had to wait for the writer, leaves it to them for as long again.
-func (c *Catalog) yielding(ctx context.Context, work func(*sqlx.Tx) error) error {
-	began, waits := time.Now(), c.DB.Write.Stats().WaitCount
-	if err := c.DB.Transact(ctx, work); err != nil || c.DB.Write.Stats().WaitCount == waits {
-		return err
-	}
-	return pause(ctx, time.Since(began))
 }
 
 func pause(ctx context.Context, d time.Duration) error {

@@ -77,7 +77,7 @@ func (c *Catalog) LoadSnapshot(ctx context.Context, actor *identity.Actor, file 
 	})
 	for batch := range slices.Chunk(findings, batchSize) {
 		if err == nil {
-			err = c.yielding(c.life, func(tx *sqlx.Tx) error { return record(c.life, tx, batch) })
+			err = c.DB.TransactYielding(c.life, func(tx *sqlx.Tx) error { return record(c.life, tx, batch) })
 		}
 	}
 	return LoadedSnapshot{len(findings)}, cmp.Or(err, c.tallyIfLarge(c.life))

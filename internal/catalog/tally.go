@@ -36,7 +36,7 @@ func (c *Catalog) tallyIfLarge(ctx context.Context) error {
 func (c *Catalog) tally(ctx context.Context, texts []string) error {
 	maker := db.NewID("tally")
 	for _, text := range texts {
-		_, err := c.DB.Write.ExecContext(ctx, `
+		_, err := c.DB.Exec(ctx, `
 			INSERT INTO catalog_tallies (query, maker, counts) VALUES ($1, $2, '') ON CONFLICT (query) DO UPDATE SET maker = excluded.maker`, text, maker)
 		if err != nil {
 			return err
@@ -49,7 +49,7 @@ func (c *Catalog) tally(ctx context.Context, texts []string) error {
 		}
 		encoded, err := db.JSON(counts)
 		if err == nil {
-			_, err = c.DB.Write.ExecContext(ctx, `UPDATE catalog_tallies SET counts = $1 WHERE query = $2 AND maker = $3`, encoded, text, maker)
+			_, err = c.DB.Exec(ctx, `UPDATE catalog_tallies SET counts = $1 WHERE query = $2 AND maker = $3`, encoded, text, maker)
 		}
 		if err != nil {
 			return err

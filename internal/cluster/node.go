@@ -168,8 +168,6 @@ func (n *Node) unheardFor() time.Duration {
 	return time.Since(n.started) - time.Duration(n.heardAt.Load())
 }
 
-var errOutOfTouch = fault.New(fault.Unavailable, "the database cannot be reached")
-
 // Current returns once what is cached is no more than a second behind the database. Unless there is an outage, that is at once.
 func (n *Node) Current(ctx context.Context) error {
 	if !n.Shared() || n.unheardFor() < trustedFor {
@@ -186,7 +184,7 @@ func (n *Node) Current(ctx context.Context) error {
 		select {
 		case <-heard:
 		case <-ctx.Done():
-			return errOutOfTouch
+			return fault.ErrOutage
 		}
 	}
 }

@@ -272,7 +272,7 @@ func (r *Registry) land(tx *identity.Tx, row *Row, address string, g oauth.Grant
 func (r *Registry) credentialChanged(tx *identity.Tx, row *Row) {
 	switch row.Scope {
 	case Deployment:
-		tx.Then(func() { r.redeploy(tx.Ctx, row.ID) })
+		r.afterwards(tx, *row)
 		return
 	case Personal:
 		tx.AffectsOnly(row.OwnerID)

@@ -191,19 +191,6 @@ func placeAmongAccounts(tx *identity.Tx, before Row, row *Row, named bool) {
 	}
 }
 
-// afterwards has a living connection follow a change at once, so that an old credential is not used again.
-func (r *Registry) afterwards(tx *identity.Tx, row Row) {
-	tx.Then(func() {
-		r.changing.Lock()
-		r.dismissVisitor(row.ID)
-		living := r.living(row.ID) != nil
-		r.changing.Unlock()
-		if living {
-			_, _ = r.reload(tx.Ctx, row) // A fault has ended it; any other error is met again by its next user.
-		}
-	})
-}
-
 // probed asks a connection's server, if it can be used at all, and returns the connection.
 func (r *Registry) probed(ctx context.Context, actor *identity.Actor, row Row) (View, error) {
 	if err := r.probe(ctx, actor, row); fault.KindOf(err) == "" && err != nil {

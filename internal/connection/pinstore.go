@@ -108,19 +108,19 @@ func (r *Registry) pinningOf(ctx context.Context, row Row) (pinning, error) {
 // storeObservation applies an observation to the stored pins, and returns them; or nil, if another server has replaced this one.
 func (r *Registry) storeObservation(ctx context.Context, row Row, s *Server, o pin.Observation) (pins *pinned, err error) {
 	var news pin.News
-	err = r.db.Transact(ctx, func(tx *sqlx.Tx) error {
+	err = r.storeLearnt(ctx, row.ID, func(tx *sqlx.Tx) (bool, error) {
 		// The connection may have been renamed or deleted since its server came to life.
 		names, err := db.All[string](ctx, tx, `SELECT name FROM connections WHERE org_id = $1 AND id = $2`, row.OrgID, row.ID)
 		if err != nil || len(names) == 0 || s.replaced.Load() {
-			return err
+			return false, err
 		}
 		row.Name = names[0]
 		if pins, err = loadPins(ctx, tx, row); err != nil {
-			return err
+			return false, err
 		}
 		var next *pin.Pins
 		if next, news = pins.Observe(o); next == pins.Pins {
-			return nil
+			return false, nil
 		}
 		pins = &pinned{next, pins.revision + 1}
 		record := func(action string, changes []pin.Change) {
@@ -132,9 +132,9 @@ func (r *Registry) storeObservation(ctx context.Context, row Row, s *Server, o p
 		record("definitions.change", news.Taken)
 		record("definitions.hold", news.Held)
 		if err != nil || len(news.Held) == 0 {
-			return err
+			return true, err
 		}
-		return r.tellManagers(ctx, tx, row, pins)
+		return true, r.tellManagers(ctx, tx, row, pins)
 	})
 	if err == nil && len(news.Held) > 0 {
 		s.logger.Warn("a server's changed definitions wait for review", "changes", pins.Waiting())

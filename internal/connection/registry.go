@@ -91,6 +91,7 @@ func NewRegistry(o Options) *Registry {
 	}
 	r.deployed.Store(new([]*Connection))
 	r.life, r.end = context.WithCancel(context.Background())
+	r.followReplicas()
 	r.work.Go(func() {
 		for sleep(r.life, min(o.IdleTimeout/4, 15*time.Second)) {
 			for _, c := range r.Living() {
@@ -212,8 +213,7 @@ func (r *Registry) retire(id string) {
 	}
 }
 
-// Narrowed ends the connections that an organization's list of hosts no longer allows.
-func (r *Registry) Narrowed(org identity.Organization) {
+func (r *Registry) narrow(org identity.Organization) {
 	r.changing.Lock()
 	defer r.changing.Unlock()
 	for _, c := range r.Living() {

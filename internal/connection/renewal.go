@@ -122,7 +122,7 @@ func (k *keeper) refresh(ctx context.Context, stale signIn) error {
 	lock, locked := rand.Text(), false
 	defer func() {
 		if locked && k.unsaved == nil {
-			_ = k.unlock(ctx, k.registry.db.Write, lock) // It runs out by itself.
+			_ = k.registry.db.Transact(ctx, func(tx *sqlx.Tx) error { return k.unlock(ctx, tx, lock) }) // It runs out by itself.
 		}
 	}()
 	for {
@@ -156,14 +156,10 @@ func isDue(g *oauth.Grant) bool {
 
 func (k *keeper) tryLock(ctx context.Context, lock string) (bool, error) {
 	now := time.Now()
-	result, err := k.registry.db.Write.ExecContext(ctx,
+	locked, err := k.registry.db.Exec(ctx,
 		`UPDATE sign_ins SET locked_by = $1, locked_until = $2 WHERE owner_id = $3 AND connection_id = $4 AND locked_until < $5`,
 		lock, now.Add(lockTime).UnixMicro(), k.row.OwnerID, k.row.ID, now.UnixMicro())
-	if err != nil {
-		return false, err
-	}
-	n, err := result.RowsAffected()
-	return n == 1, err
+	return err == nil && locked == 1, err
 }
 
 func (k *keeper) unlock(ctx context.Context, q sqlx.ExecerContext, lock string) error {

@@ -104,6 +104,7 @@ func (r *Registry) AcceptChanges(ctx context.Context, actor *identity.Actor, id 
 		tx.Check(savePins(tx.Ctx, tx.Tx, f.Row, pins, accepted, actor.MemberID))
 		tx.Record("definitions.accept", id, changeDetails(f.Row, accepted))
 		tx.AffectsOnly("") // The server announces it.
+		tx.Signal(learntTopic, []byte(id))
 		tx.Then(func() {
 			r.changing.Lock()
 			defer r.changing.Unlock()

@@ -65,11 +65,11 @@ func loadProbe(ctx context.Context, q db.Querier, row Row, fingerprint string) (
 
 // saveProbe stores what a server knows, unless another has replaced it.
 func (r *Registry) saveProbe(row Row, fingerprint string, s *Server) {
-	err := r.db.Transact(context.Background(), func(tx *sqlx.Tx) error {
+	err := r.storeLearnt(context.Background(), row.ID, func(tx *sqlx.Tx) (bool, error) {
 		known := s.known.Load()
 		listings, err := json.Marshal(known.listings, verbatim)
 		if err != nil || s.replaced.Load() {
-			return err
+			return false, err
 		}
 		_, err = tx.NamedExec(`
 			INSERT INTO probes (connection_id, org_id, fingerprint, state, reason, detail, checked_at, listings)
@@ -80,7 +80,7 @@ func (r *Registry) saveProbe(row Row, fingerprint string, s *Server) {
 				ConnectionID: row.ID, OrgID: row.OrgID, Fingerprint: fingerprint, State: known.status.State, Reason: known.status.Reason,
 				Detail: append([]byte{}, known.status.Detail...), Listings: listings, CheckedAt: db.Time{Time: known.status.CheckedAt},
 			})
-		return err
+		return true, err
 	})
 	if err != nil {
 		s.logger.Warn("a server's lists could not be stored", "error", err)

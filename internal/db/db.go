@@ -9,6 +9,7 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/jmoiron/sqlx"
 )
@@ -71,6 +72,21 @@ func (d *DB) Transact(ctx context.Context, f func(*sqlx.Tx) error) error {
 		return err
 	}
 	return tx.Commit()
+}
+
+// TransactYielding runs one of a long series of small transactions. Tool calls are recorded through the same
+// connection, so if any write had to wait for this one, it keeps away for as long as this one took.
+func (d *DB) TransactYielding(ctx context.Context, f func(*sqlx.Tx) error) error {
+	var began time.Time
+	var waitsBefore int64
+	err := d.Transact(ctx, func(tx *sqlx.Tx) error {
+		began, waitsBefore = time.Now(), d.Write.Stats().WaitCount
+		return f(tx)
+	})
+	if err == nil && d.Write.Stats().WaitCount > waitsBefore {
+		time.Sleep(min(time.Since(began), time.Second))
+	}
+	return err
 }
 
 // Exec runs one statement as a write transaction, and returns how many rows it changed.

@@ -3,6 +3,7 @@ package health
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"sync"
 	"time"
@@ -42,11 +43,7 @@ type Monitor struct {
 // Start begins monitoring. ctx bounds only the start.
 func Start(ctx context.Context, o Options) (*Monitor, error) {
 	m := &Monitor{Options: o, probing: make(chan struct{}, maxProbing), suspects: map[string]suspect{}}
-	var err error
-	if m.isDown, err = m.setOf(ctx, `SELECT connection_id FROM outages`); err != nil {
-		return nil, err
-	}
-	if m.hasWorked, err = m.setOf(ctx, `SELECT connection_id FROM health_checks WHERE has_worked`); err != nil {
+	if err := errors.Join(m.recall(ctx, &m.isDown, selectDown), m.recall(ctx, &m.hasWorked, selectWorked)); err != nil {
 		return nil, err
 	}
 	ctx, m.stop = context.WithCancel(context.WithoutCancel(ctx))
@@ -63,13 +60,24 @@ func (m *Monitor) Close() error {
 	return nil
 }
 
-func (m *Monitor) setOf(ctx context.Context, query string) (map[string]bool, error) {
+const (
+	selectDown   = `SELECT connection_id FROM outages`
+	selectWorked = `SELECT connection_id FROM health_checks WHERE has_worked`
+)
+
+// recall reads one of the monitor's sets, to which other replicas add too.
+func (m *Monitor) recall(ctx context.Context, set *map[string]bool, query string) error {
 	ids, err := db.All[string](ctx, m.DB.Read, query)
-	set := map[string]bool{}
-	for _, id := range ids {
-		set[id] = true
+	if err != nil {
+		return err
 	}
-	return set, err
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	*set = map[string]bool{}
+	for _, id := range ids {
+		(*set)[id] = true
+	}
+	return nil
 }
 
 func (m *Monitor) every(ctx context.Context, period time.Duration, f func(context.Context) error) {

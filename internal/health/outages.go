@@ -37,6 +37,9 @@ func (m *Monitor) note(h connection.Health) (since db.Time) {
 
 // judgeSuspects takes in what calls and other probes have found. What has been news for the whole grace is probed again, and then told.
 func (m *Monitor) judgeSuspects(ctx context.Context) error {
+	if err := m.recall(ctx, &m.isDown, selectDown); err != nil {
+		return err
+	}
 	for _, c := range m.Connections.Living() {
 		if c.Scope != connection.Personal {
 			m.note(c.Health())

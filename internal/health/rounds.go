@@ -14,6 +14,9 @@ const batchSize = 64
 
 // probeDue probes, a batch at a time, every server that was due when it began.
 func (m *Monitor) probeDue(ctx context.Context) error {
+	if err := m.recall(ctx, &m.hasWorked, selectWorked); err != nil {
+		return err
+	}
 	for cutoff := (db.Time{Time: time.Now().Add(-m.Interval)}); ctx.Err() == nil; {
 		// A connection is probed when it is made, so that is its first check.
 		due, err := db.All[target](ctx, m.DB.Read, `
@@ -62,7 +65,7 @@ func (m *Monitor) rememberWorking(ctx context.Context, h connection.Health) (err
 	}
 	m.mu.Unlock()
 	if isNews {
-		_, err = m.DB.Write.ExecContext(ctx, `UPDATE health_checks SET has_worked = TRUE WHERE org_id = $1 AND connection_id = $2`, h.OrgID, h.ID)
+		_, err = m.DB.Exec(ctx, `UPDATE health_checks SET has_worked = TRUE WHERE org_id = $1 AND connection_id = $2`, h.OrgID, h.ID)
 	}
 	return err
 }

@@ -114,8 +114,8 @@ func welcomeOf(tx *Tx) (welcome Welcome, err error) {
 	return welcome, err
 }
 
-// UpdateOrganization changes the actor's organization. narrowed runs after its list of hosts has changed.
-func (d *Directory) UpdateOrganization(ctx context.Context, actor *Actor, in OrganizationChange, narrowed func(Organization)) (org Organization, err error) {
+// UpdateOrganization changes the actor's organization. narrowed joins a change to its list of hosts.
+func (d *Directory) UpdateOrganization(ctx context.Context, actor *Actor, in OrganizationChange, narrowed func(*Tx, Organization)) (org Organization, err error) {
 	if err := actor.Require(OrgSettings); err != nil {
 		return Organization{}, err
 	}
@@ -133,7 +133,7 @@ func (d *Directory) UpdateOrganization(ctx context.Context, actor *Actor, in Org
 				return fault.Field("hosts", "%s", err)
 			}
 			org.Hosts = append(db.List[string]{}, *in.Hosts...)
-			tx.Then(func() { narrowed(org) })
+			narrowed(tx, org)
 		}
 		tx.DoNamed(`UPDATE organizations SET name = :name, hosts = :hosts WHERE id = :id`, org)
 		tx.Record("organization.update", org.ID, audit.Details{"name": org.Name, "hosts": org.Hosts})

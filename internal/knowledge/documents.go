@@ -6,6 +6,8 @@ import (
 	"io"
 	"strconv"
 
+	"github.com/jmoiron/sqlx"
+
 	"github.com/jackfield-mcp/jackfield/internal/audit"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/document"
@@ -106,7 +108,8 @@ func (b *Bases) Add(ctx context.Context, actor *identity.Actor, ref string, in U
 		})
 	}
 	if err != nil {
-		_ = discard(context.WithoutCancel(ctx), b.DB.Write, c.OrgID, uploadID) // Or else its time runs out.
+		ctx := context.WithoutCancel(ctx)
+		_ = b.DB.Transact(ctx, func(tx *sqlx.Tx) error { return discard(ctx, tx, c.OrgID, uploadID) }) // Or else its time runs out.
 	}
 	return added, err
 }

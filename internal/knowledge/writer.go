@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/jmoiron/sqlx"
 )
@@ -52,23 +51,15 @@ func placeholders(after, count int) string {
 	return strings.Join(names, ", ")
 }
 
-// writeBriefly runs one of a long series of small transactions. Tool calls are recorded through the same
-// connection, so if any write had to wait for this one, the next keeps away for as long as this one took.
+// writeBriefly runs one of a long series of small transactions.
 func (b *Bases) writeBriefly(ctx context.Context, f func(*writer)) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	var began time.Time
-	var waitsBefore int64
 	ctx = context.WithoutCancel(ctx) // Cancelling a transaction would close the connection.
-	err := b.DB.Transact(ctx, func(tx *sqlx.Tx) error {
-		began, waitsBefore = time.Now(), b.DB.Write.Stats().WaitCount
+	return b.DB.TransactYielding(ctx, func(tx *sqlx.Tx) error {
 		w := &writer{Tx: tx, ctx: ctx}
 		f(w)
 		return w.err
 	})
-	if err == nil && b.DB.Write.Stats().WaitCount > waitsBefore {
-		time.Sleep(min(time.Since(began), time.Second))
-	}
-	return err
 }

@@ -146,7 +146,7 @@ func (s *Notices) attempt(ctx context.Context, d delivery) error {
 	if result.problem != "" && !result.isFinal && d.Attempts < maxAttempts {
 		retryAt.Time = time.Now().Add(min(s.FirstRetry<<(2*(d.Attempts-1)), longestPause))
 	}
-	_, err := s.DB.Write.ExecContext(context.WithoutCancel(ctx), `
+	_, err := s.DB.Exec(context.WithoutCancel(ctx), `
 		UPDATE notice_deliveries SET due_at = $1, tried_at = $2, problem = $3 WHERE notice_id = $4 AND channel = $5 AND attempts = $6`,
 		retryAt, db.Now(), result.problem, d.NoticeID, d.Channel, d.Attempts)
 	return err

@@ -82,11 +82,14 @@ func (s *Notices) Read(ctx context.Context, actor *identity.Actor, id string) (N
 	if err := requireReader(actor); err != nil {
 		return Notice{}, err
 	}
-	n, err := db.One[Notice](ctx, s.DB.Write, "notice", `
+	read, err := db.Returning[Notice](ctx, s.DB, `
 		UPDATE notices SET read_at = COALESCE(read_at, $4) WHERE org_id = $1 AND member_id = $2 AND id = $3
 		RETURNING id, kind, facts, path, created_at, read_at`, actor.OrgID, actor.MemberID, id, db.Now())
-	s.complete(&n, actor.Language)
-	return n, err
+	if len(read) == 0 {
+		return Notice{}, cmp.Or(err, fault.NoSuch("notice"))
+	}
+	s.complete(&read[0], actor.Language)
+	return read[0], nil
 }
 
 // ReadAll marks all of the actor's notices as read.
@@ -94,7 +97,7 @@ func (s *Notices) ReadAll(ctx context.Context, actor *identity.Actor) error {
 	if err := requireReader(actor); err != nil {
 		return err
 	}
-	_, err := s.DB.Write.ExecContext(ctx, `UPDATE notices SET read_at = $3 WHERE org_id = $1 AND member_id = $2 AND read_at IS NULL`,
+	_, err := s.DB.Exec(ctx, `UPDATE notices SET read_at = $3 WHERE org_id = $1 AND member_id = $2 AND read_at IS NULL`,
 		actor.OrgID, actor.MemberID, db.Now())
 	return err
 }
@@ -114,7 +117,7 @@ func (s *Notices) keepPurging(ctx context.Context) {
 
 // Purge removes the notices that are too old, and each member's oldest beyond what is kept.
 func (s *Notices) Purge(ctx context.Context) error {
-	_, err := s.DB.Write.ExecContext(ctx, `
+	_, err := s.DB.Exec(ctx, `
 		DELETE FROM notices WHERE created_at < $1 OR id IN (
 			SELECT id FROM (SELECT id, ROW_NUMBER() OVER (PARTITION BY member_id ORDER BY id DESC) AS place FROM notices) placed WHERE place > $2)`,
 		db.Time{Time: time.Now().Add(-keptFor)}, maxKept)

@@ -112,7 +112,7 @@ func (s *Notices) SendTest(ctx context.Context, actor *identity.Actor) ([]Attemp
 	for _, channel := range s.waysTo(r, Test) {
 		attempt := Attempt{Channel: channel, TriedAt: db.Now(), Problem: s.send(ctx, r, channel, n).problem}
 		attempts = append(attempts, attempt)
-		_, err := s.DB.Write.ExecContext(ctx, `
+		_, err := s.DB.Exec(ctx, `
 			INSERT INTO notice_deliveries (notice_id, channel, org_id, member_id, attempts, tried_at, problem) VALUES ($1, $2, $3, $4, 1, $5, $6)`,
 			n.ID, channel, r.OrgID, r.MemberID, attempt.TriedAt, attempt.Problem)
 		if err != nil {

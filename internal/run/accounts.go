@@ -91,7 +91,7 @@ func (s *Runs) noticeAccounts(ctx context.Context) error {
 				}
 				return err
 			})
-			s.kick()
+			s.kickAll()
 		}
 		if fault.KindOf(problem) == "" {
 			err = errors.Join(err, problem)

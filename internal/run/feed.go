@@ -1,8 +1,10 @@
 package run
 
 import (
+	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/jackfield-mcp/jackfield/internal/model"
 )
@@ -12,7 +14,10 @@ var streamed = [...]model.Kind{model.Reasoning, model.Text}
 
 // feed tells a run's followers of news. It queues nothing for them, so a slow one holds nobody up.
 type feed struct {
-	users int // guarded by Runs.mu
+	users    int             // guarded by Runs.mu
+	life     context.Context //nolint:containedctx // It lasts while the feed has users.
+	end      context.CancelFunc
+	mirrored atomic.Value // the claim of another replica's worker, whose reply is being copied
 
 	mu      sync.Mutex
 	changed chan struct{}
@@ -27,6 +32,7 @@ func (s *Runs) joinFeed(id string) (_ *feed, leave func()) {
 	f := s.feeds[id]
 	if f == nil {
 		f = &feed{changed: make(chan struct{})}
+		f.life, f.end = context.WithCancel(context.Background())
 		s.feeds[id] = f
 	}
 	f.users++
@@ -35,6 +41,7 @@ func (s *Runs) joinFeed(id string) (_ *feed, leave func()) {
 		defer s.mu.Unlock()
 		if f.users--; f.users == 0 {
 			delete(s.feeds, id)
+			f.end()
 		}
 	}
 }

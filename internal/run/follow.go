@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// pollEvery is how soon a follower learns of what another process stores.
+	// pollEvery is how soon a follower learns of what another replica stores, if its message was lost.
 	pollEvery    = time.Second
 	pollsPerPing = 15
 )
@@ -35,6 +35,7 @@ type follower struct {
 	*Runs
 	actor *identity.Actor
 	id    string
+	news  *feed
 	emit  func(Event) error // nil if only the end matters
 
 	seq  int64
@@ -56,7 +57,7 @@ type Following struct {
 func (s *Runs) Follow(ctx context.Context, actor *identity.Actor, id string, o Following, emit func(Event) error) (run Run, err error) {
 	news, leave := s.joinFeed(id)
 	defer leave()
-	f, polls := &follower{Runs: s, actor: actor, id: id, emit: emit, seq: o.After}, time.NewTicker(pollEvery)
+	f, polls := &follower{Runs: s, actor: actor, id: id, news: news, emit: emit, seq: o.After}, time.NewTicker(pollEvery)
 	defer polls.Stop()
 	for seen, ticks := -1, 0; ; {
 		news.mu.Lock()
@@ -77,7 +78,7 @@ func (s *Runs) Follow(ctx context.Context, actor *identity.Actor, id string, o F
 		case <-changed:
 		case <-polls.C:
 			if s.workerOn(id) == nil {
-				if seen = -1; emit == nil && s.isDraining() { // It is left for the next process, and the stop may be waiting for this caller's own run.
+				if seen = -1; emit == nil && s.isDraining() && !s.Seats.HasHeir() { // It is left for the next process, and the stop may be waiting for this caller's own run.
 					return f.catchUp(ctx, run)
 				}
 			}
@@ -91,7 +92,7 @@ func (s *Runs) Follow(ctx context.Context, actor *identity.Actor, id string, o F
 				return run, err
 			}
 			seen = -1
-		case <-s.stopped:
+		case <-s.stopped.Done():
 			return f.catchUp(ctx, run)
 		case <-ctx.Done():
 			return run, ctx.Err()
@@ -113,6 +114,9 @@ func (f *follower) catchUp(ctx context.Context, before Run) (Run, error) {
 	}
 	if f.emit == nil {
 		return run, nil
+	}
+	if run.MayRead {
+		f.mirror(f.news, r)
 	}
 	isNews := run.Status != before.Status || waitIDs(run) != waitIDs(before)
 	if isNews && run.Status == Running {

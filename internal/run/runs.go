@@ -2,7 +2,6 @@ package run
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"log/slog"
 	"maps"
@@ -15,9 +14,11 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/agent"
 	"github.com/jackfield-mcp/jackfield/internal/approval"
 	"github.com/jackfield-mcp/jackfield/internal/call"
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
 	"github.com/jackfield-mcp/jackfield/internal/model"
+	"github.com/jackfield-mcp/jackfield/internal/seat"
 	"github.com/jackfield-mcp/jackfield/internal/toolset"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
@@ -41,6 +42,7 @@ type Options struct {
 	Toolsets  *toolset.Resolver
 	Approvals *approval.Approvals
 	Path      *call.Path
+	Seats     *seat.Seats
 	Logger    *slog.Logger
 	Limits    wire.Limits
 	// StaleAfter is the silence after which a turn has a bound server probed.
@@ -50,6 +52,7 @@ type Options struct {
 // Runs holds the operations on runs and conversations, and works on the runs that are due.
 type Runs struct {
 	Options
+	node *cluster.Node
 
 	mu       sync.Mutex
 	working  map[string]*worker // by the run's id
@@ -58,13 +61,17 @@ type Runs struct {
 
 	work    sync.WaitGroup
 	kicks   chan struct{}
-	stopped chan struct{}
+	stopped context.Context //nolint:containedctx // It ends when followers should wait no longer.
+	dismiss context.CancelFunc
 	stop    func()
 }
 
 // New returns the runs in a database. Begin has them worked on.
 func New(o Options) *Runs {
-	return &Runs{Options: o, working: map[string]*worker{}, feeds: map[string]*feed{}, kicks: make(chan struct{}, 1), stopped: make(chan struct{})}
+	s := &Runs{Options: o, node: o.Directory.Node(), working: map[string]*worker{}, feeds: map[string]*feed{}, kicks: make(chan struct{}, 1)}
+	s.stopped, s.dismiss = context.WithCancel(context.Background())
+	s.answerReplicas()
+	return s
 }
 
 // Begin takes up runs as they fall due, until Drain.
@@ -73,16 +80,11 @@ func (s *Runs) Begin() {
 	var chores sync.WaitGroup
 	repeat := func(every time.Duration, also <-chan struct{}, chore func(context.Context) error) {
 		chores.Go(func() {
-			for ticks := time.Tick(every); ctx.Err() == nil; {
+			cluster.Every(ctx, every, also, func(ctx context.Context) {
 				if err := chore(ctx); err != nil && ctx.Err() == nil {
 					s.Logger.Warn("runs could not be looked after", "error", err)
 				}
-				select {
-				case <-ticks:
-				case <-also:
-				case <-ctx.Done():
-				}
-			}
+			})
 		})
 	}
 	repeat(sweepEvery, s.kicks, s.sweep)
@@ -92,7 +94,6 @@ func (s *Runs) Begin() {
 	s.stop = sync.OnceFunc(func() {
 		cancel()
 		chores.Wait()
-		close(s.stopped)
 	})
 }
 
@@ -108,6 +109,11 @@ func (s *Runs) Drain(ctx context.Context) {
 	})()
 	s.work.Wait()
 	s.stop()
+	if s.Seats.HasHeir() { // The runs go on there.
+		context.AfterFunc(ctx, s.dismiss)
+	} else {
+		s.dismiss()
+	}
 }
 
 func (s *Runs) isDraining() bool {
@@ -143,7 +149,7 @@ func (s *Runs) launch(r row, actor *identity.Actor) {
 		delete(s.working, r.ID)
 		s.mu.Unlock()
 		if isDue {
-			s.kick()
+			s.kickAll()
 		}
 	})
 }
@@ -163,7 +169,7 @@ const nudgeOne = `UPDATE runs SET ` + nudging + ` WHERE org_id = $2 AND id = $3 
 // Nudge is for a change to something that a run may wait for.
 func (s *Runs) Nudge(tx *identity.Tx, runID string) {
 	tx.Do(nudgeOne, db.Now(), tx.Actor.OrgID, runID)
-	tx.Then(s.kick)
+	tx.Then(s.kickAll)
 }
 
 func (s *Runs) sweep(ctx context.Context) error {
@@ -176,15 +182,15 @@ func (s *Runs) sweep(ctx context.Context) error {
 	if err != nil || s.isDraining() {
 		return err
 	}
-	due, err := db.All[string](ctx, s.DB.Read, `SELECT id FROM runs WHERE due_at <= $1 ORDER BY due_at`, db.Now())
+	due, err := db.All[row](ctx, s.DB.Read, `SELECT id, org_id, member_id, due_at FROM runs WHERE due_at <= $1 ORDER BY due_at`, db.Now())
 	for i := 0; i < len(due) && err == nil; i++ {
-		if s.workerOn(due[i]) != nil {
+		if s.workerOn(due[i].ID) != nil || !s.isPlacedHere(ctx, due[i]) {
 			continue
 		}
 		var claimed []row
-		claimed, err = db.All[row](context.WithoutCancel(ctx), s.DB.Write, `
+		claimed, err = db.Returning[row](context.WithoutCancel(ctx), s.DB, `
 			UPDATE runs SET status = $1, claim = $2, due_at = $3, nudged = FALSE WHERE id = $4 AND due_at <= $5 RETURNING *`,
-			Running, rand.Text(), leaseEnd(), due[i], db.Now())
+			Running, s.newClaim(), leaseEnd(), due[i].ID, db.Now())
 		for _, r := range claimed {
 			s.launch(r, nil)
 		}
@@ -198,8 +204,8 @@ func (s *Runs) noticeEndedKeys(ctx context.Context) error {
 		SELECT r.org_id, r.id FROM runs r JOIN api_keys k ON k.id = r.key_id
 		WHERE r.due_at > $1 AND r.status = $2 AND (k.revoked_at IS NOT NULL OR k.expires_at < $1)`, db.Now(), Waiting)
 	for i := 0; i < len(orphans) && err == nil; i++ {
-		_, err = s.DB.Write.ExecContext(ctx, nudgeOne, db.Now(), orphans[i].OrgID, orphans[i].ID)
-		s.kick()
+		_, err = s.DB.Exec(ctx, nudgeOne, db.Now(), orphans[i].OrgID, orphans[i].ID)
+		s.kickAll()
 	}
 	return err
 }
@@ -212,7 +218,7 @@ func (s *Runs) renew(ctx context.Context) (err error) {
 		}
 		query, args, problem := sqlx.In(`UPDATE runs SET due_at = ? WHERE id IN (?) AND claim IN (?)`, leaseEnd(), ids, claims)
 		if problem == nil {
-			_, problem = s.DB.Write.ExecContext(ctx, s.DB.Write.Rebind(query), args...)
+			_, problem = s.DB.Exec(ctx, s.DB.Write.Rebind(query), args...)
 		}
 		err = errors.Join(err, problem)
 	}

@@ -3,7 +3,6 @@ package run
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"strings"
 
 	"github.com/jackfield-mcp/jackfield/internal/agent"
@@ -76,7 +75,11 @@ func (s *Runs) Start(ctx context.Context, actor *identity.Actor, in Start) (_ Ru
 		}
 		tx.AffectsOnly("")
 		tx.Record("run.start", r.ID, audit.Details{"agent": r.Agent, "surface": r.Surface, "draft": r.IsTest})
-		tx.Then(func() { s.launch(r, actor) })
+		if r.Claim == "" {
+			tx.Then(s.kickAll)
+		} else {
+			tx.Then(func() { s.launch(r, actor) })
+		}
 		if in.Within != nil {
 			return in.Within(tx, r.ID)
 		}
@@ -98,7 +101,10 @@ var (
 // prepare checks all that needs no transaction.
 func (s *Runs) prepare(ctx context.Context, actor *identity.Actor, in Start) (r row, c Conversation, err error) {
 	now := db.Now()
-	r = row{OrgID: actor.OrgID, KeyID: actor.KeyID, IsVisitor: in.Visitor, WithKnowledge: in.WithKnowledge, IsUnattended: in.Unattended, Claim: rand.Text(), DueAt: leaseEnd()}
+	r = row{OrgID: actor.OrgID, KeyID: actor.KeyID, IsVisitor: in.Visitor, WithKnowledge: in.WithKnowledge, IsUnattended: in.Unattended, Claim: s.newClaim(), DueAt: leaseEnd()}
+	if s.hasReplicas() { // A sweep finds out whose it is.
+		r.Claim, r.DueAt = "", db.Now()
+	}
 	r.Run = Run{ID: db.NewID("run"), Status: Running, Agent: in.Agent, MemberID: actor.MemberID, Surface: in.Surface, ParentID: in.ParentID, CreatedAt: now}
 	c = Conversation{
 		ID: db.NewID("cnv"), OrgID: actor.OrgID, KeyID: actor.KeyID, MemberID: actor.MemberID, Agent: in.Agent, IsTest: in.Draft, Surface: in.Surface,

@@ -66,7 +66,7 @@ func (w *worker) commit(c change) error {
 	}
 	w.waits = append(slices.DeleteFunc(w.waits, c.settles), c.waits...)
 	w.ended = c.end != nil
-	w.feed.noteStored()
+	w.noteStored()
 	return nil
 }
 

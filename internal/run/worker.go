@@ -76,10 +76,11 @@ func (w *worker) interrupt(why error) {
 func (w *worker) run(ctx context.Context) (isDue bool) {
 	defer w.cancel()
 	defer w.host.Hold()()
+	defer w.Seats.Hold(w.MemberID)()
 	var leave func()
 	w.feed, leave = w.joinFeed(w.ID)
 	defer leave()
-	w.feed.noteStored() // It has been claimed.
+	w.noteStored() // It has been claimed.
 
 	err := guarded(func() error { return w.drive(ctx) })
 	if why := w.interrupted.Load(); why != nil && !errors.Is(err, errClaimLost) {

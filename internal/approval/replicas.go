@@ -1,0 +1,22 @@
+package approval
+
+import "context"
+
+const (
+	decidedMessage  = "approval.decided"  // the payload is its id
+	repeatedMessage = "approval.repeated" // likewise
+	trialsMessage   = "approval.trials"   // they are about to be read
+)
+
+func (s *Approvals) answerReplicas() {
+	node := s.Directory.Node()
+	node.Handle(decidedMessage, func(_ context.Context, id []byte) ([]byte, error) {
+		s.wake(string(id))
+		return nil, nil
+	})
+	node.Handle(repeatedMessage, func(_ context.Context, id []byte) ([]byte, error) {
+		s.supersede(string(id), nil)
+		return nil, nil
+	})
+	node.Handle(trialsMessage, func(ctx context.Context, _ []byte) ([]byte, error) { return nil, s.saveTrials(ctx) })
+}
