@@ -23,6 +23,7 @@ const (
 	ServerApproved     Kind = "server.approved"
 	ServerDeclined     Kind = "server.declined"
 	RoutineOff         Kind = "routine.off"
+	TriggerOff         Kind = "trigger.off"
 	Test               Kind = "test"
 )
 
@@ -38,6 +39,7 @@ type Facts struct {
 	Account      string  `json:"account,omitempty" doc:"Which account would act, if it has a label or siblings."`
 	Caller       string  `json:"caller,omitempty"`
 	RoutineID    string  `json:"routine_id,omitempty"`
+	TriggerID    string  `json:"trigger_id,omitempty"`
 	Agent        string  `json:"agent,omitempty"`
 }
 
@@ -118,6 +120,9 @@ func word(speaker locale.Speaker, kind Kind, f Facts) (title, text string) {
 	case RoutineOff:
 		title = t("A routine of %s was switched off", f.Agent)
 		say("It ran with the rights of %s, who can no longer run that agent.", f.Caller)
+	case TriggerOff:
+		title = t("A trigger of %s was paused", f.Agent)
+		say("It was paused because %s can no longer manage triggers or run the agent.", f.Caller)
 	case Test:
 		title = t("A test from Jackfield")
 		say("Notices can reach you this way.")
