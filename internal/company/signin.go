@@ -130,17 +130,17 @@ const selectSpent = `SELECT 1 FROM spent_states WHERE state = $1`
 
 // spend uses up the attempt, whoever it turns out to be, and notes that the provider works.
 func (s *Service) spend(ctx context.Context, p Provider, t ticket) error {
-	if _, err := s.DB.Write.ExecContext(ctx, `DELETE FROM spent_states WHERE expires_at < $1`, db.Now()); err != nil {
+	if _, err := s.DB.Exec(ctx, `DELETE FROM spent_states WHERE expires_at < $1`, db.Now()); err != nil {
 		return err
 	}
-	inserted, err := db.All[string](ctx, s.DB.Write,
+	inserted, err := db.Returning[string](ctx, s.DB,
 		`INSERT INTO spent_states (state, expires_at) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING state`, t.State, db.Time{Time: t.ExpiresAt})
 	if err != nil {
 		return err
 	} else if len(inserted) == 0 {
 		return Expired
 	}
-	_, err = s.DB.Write.ExecContext(ctx,
+	_, err = s.DB.Exec(ctx,
 		`UPDATE providers SET verified_at = $1 WHERE org_id = $2 AND revision = $3 AND verified_at IS NULL`, db.Now(), p.OrgID, p.Revision)
 	return err
 }

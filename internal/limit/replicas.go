@@ -11,7 +11,7 @@ import (
 
 // An organization's calls are counted by its Home replica, so one question spends on all their limits or on none.
 // A count only grows within its period, so replicas combine what they know by taking the higher. Each keeps
-// the counts that it was last told, and a new Home asks all of them: even a crash of the old one loses none.
+// the counts that it was last told, and a new Home asks all of them: a crash of the old one loses only its own last calls.
 const (
 	spendMessage  = "limit.spend"
 	countsMessage = "limit.counts"
