@@ -1,46 +1,17 @@
 import assert from "node:assert/strict";
-import { createServer } from "node:http";
-import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
 import { Console, firstOwner, review, screenshots, stepsOf } from "../support/browser.ts";
 import { bearer, reachingOnly } from "../support/jackfield.ts";
-import { listen } from "../support/ports.ts";
-import type { Owner } from "../support/program.ts";
-import { IdentityProvider } from "../support/provider.ts";
+import { IdentityProvider, startGuardedServer } from "../support/provider.ts";
 import { eventually } from "../support/wait.ts";
-
-/** A server that takes the provider's tokens, and whose one tool says whose it got. At /quirky it lists the issuer with a slash too many. */
-async function startServer(owner: Owner, provider: IdentityProvider): Promise<string> {
-  const metadata = "/.well-known/oauth-protected-resource";
-  const server = createServer(async (request, response) => {
-    const json = (body: object) => response.writeHead(200, { "Content-Type": "application/json" }).end(JSON.stringify(body));
-    const path = request.url?.replace(metadata, "");
-    const resource = `http://${request.headers.host}${path}`;
-    if (path !== request.url) return json({ resource, authorization_servers: [provider.issuer + (path === "/quirky" ? "/" : "")], scopes_supported: ["mcp"] });
-    const token = request.headers.authorization && provider.verify(request.headers.authorization.replace("Bearer ", ""), resource);
-    if (!token) return response.writeHead(401, { "WWW-Authenticate": `Bearer resource_metadata="http://${request.headers.host}${metadata}${path}"` }).end();
-    if (request.method !== "POST") return response.writeHead(405).end();
-    const { id, method } = JSON.parse(await text(request)) as { id?: number; method: string };
-    if (id === undefined) return response.writeHead(202).end();
-    const result = {
-      initialize: { protocolVersion: "2025-11-25", capabilities: { tools: {} }, serverInfo: { name: "guarded", version: "1" } },
-      "tools/list": { tools: [{ name: "whoami", description: "Says whose token it got.", inputSchema: { type: "object" }, annotations: { readOnlyHint: true } }] },
-      "tools/call": { content: [{ type: "text", text: `You are ${token.sub}.` }] },
-    }[method];
-    return json({ jsonrpc: "2.0", id, ...(result ? { result } : { error: { code: -32601, message: "Method not found" } }) });
-  });
-  const port = await listen(server);
-  owner.after(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${port}`;
-}
 
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 
 test("signing in to servers", async (t) => {
   // Tokens are so short-lived that the later steps work only if they are refreshed.
   const provider = await IdentityProvider.start(t, { accessTokenSeconds: 4 });
-  const origin = await startServer(t, provider);
+  const origin = await startGuardedServer(t, provider);
   const app = await Console.start(t, {}, reachingOnly(origin, provider.issuer));
   app.browser.allow(provider.issuer);
   const { page } = app;

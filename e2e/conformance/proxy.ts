@@ -1,4 +1,5 @@
-import { createServer, request } from "node:http";
+import http, { createServer } from "node:http";
+import https from "node:https";
 import { pipeline } from "node:stream";
 import { bearer, type Endpoint } from "../support/jackfield.ts";
 import { listen } from "../support/ports.ts";
@@ -11,7 +12,8 @@ import type { Owner } from "../support/program.ts";
 export async function withKey(owner: Owner, endpoint: Endpoint): Promise<string> {
   const proxy = createServer((incoming, outgoing) => {
     const headers = { ...incoming.headers, ...bearer(endpoint) };
-    const forwarded = request(endpoint.url, { method: incoming.method, headers, agent: false }, (response) => {
+    const { request } = endpoint.url.startsWith("https:") ? https : http;
+    const forwarded = request(endpoint.url, { method: incoming.method, headers, agent: false, servername: "localhost" } as https.RequestOptions, (response) => {
       outgoing.writeHead(response.statusCode!, response.headers).flushHeaders();
       pipeline(response, outgoing, () => {});
     });

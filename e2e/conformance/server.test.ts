@@ -1,20 +1,9 @@
 import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 import { Jackfield } from "../support/jackfield.ts";
-import { goProgram } from "../support/paths.ts";
-import { freePort } from "../support/ports.ts";
-import { Program } from "../support/program.ts";
 import { inapplicableChecks } from "./inapplicable.ts";
 import { withKey } from "./proxy.ts";
-import { type Check, complaints, handshake, passed, type Results, type Revision, runSuite, scenarios, stateless } from "./suite.ts";
-
-const fixture = goProgram("everything-server");
-
-async function serveFixture(t: TestContext, revision: Revision): Promise<string> {
-  const port = await freePort();
-  await new Program(t, fixture, ["-http", `127.0.0.1:${port}`, `-stateless=${revision === stateless}`]).listening(port);
-  return `http://127.0.0.1:${port}/mcp`;
-}
+import { type Check, complaints, fixture, handshake, passed, type Results, type Revision, runSuite, scenarios, serveFixture, stateless } from "./suite.ts";
 
 async function throughJackfield(t: TestContext, entry: object): Promise<string> {
   const jackfield = await Jackfield.start(t, { fixture: entry });

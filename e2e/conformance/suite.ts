@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parse } from "yaml";
-import { nodeProgram, onLoopback, temporaryDirectory } from "../support/paths.ts";
+import { goProgram, nodeProgram, onLoopback, temporaryDirectory } from "../support/paths.ts";
+import { freePort } from "../support/ports.ts";
 import { type Owner, Program } from "../support/program.ts";
 
 export const handshake = "2025-11-25";
@@ -16,6 +17,14 @@ export interface Check {
 
 /** The checks of each scenario that ran. */
 export type Results = Map<string, Check[]>;
+
+export const fixture = goProgram("everything-server");
+
+export async function serveFixture(owner: Owner, revision: Revision): Promise<string> {
+  const port = await freePort();
+  await new Program(owner, fixture, ["-http", `127.0.0.1:${port}`, `-stateless=${revision === stateless}`]).listening(port);
+  return `http://127.0.0.1:${port}/mcp`;
+}
 
 export async function runSuite(owner: Owner, args: string[]): Promise<{ results: Results; exitCode: number | null; output: string }> {
   const directory = temporaryDirectory();

@@ -124,3 +124,28 @@ export class IdentityProvider {
     response.end(`<!doctype html><title>Provider</title><form method="post"><label>Login <input name="login"></label><button>Continue</button></form>`);
   }
 }
+
+/** A server that takes the provider's tokens, and whose one tool says whose it got. At /quirky it lists the issuer with a slash too many. */
+export async function startGuardedServer(owner: Owner, provider: IdentityProvider): Promise<string> {
+  const metadata = "/.well-known/oauth-protected-resource";
+  const server = createServer(async (request, response) => {
+    const json = (body: object) => response.writeHead(200, { "Content-Type": "application/json" }).end(JSON.stringify(body));
+    const path = request.url?.replace(metadata, "");
+    const resource = `http://${request.headers.host}${path}`;
+    if (path !== request.url) return json({ resource, authorization_servers: [provider.issuer + (path === "/quirky" ? "/" : "")], scopes_supported: ["mcp"] });
+    const token = request.headers.authorization && provider.verify(request.headers.authorization.replace("Bearer ", ""), resource);
+    if (!token) return response.writeHead(401, { "WWW-Authenticate": `Bearer resource_metadata="http://${request.headers.host}${metadata}${path}"` }).end();
+    if (request.method !== "POST") return response.writeHead(405).end();
+    const { id, method } = JSON.parse(await text(request)) as { id?: number; method: string };
+    if (id === undefined) return response.writeHead(202).end();
+    const result = {
+      initialize: { protocolVersion: "2025-11-25", capabilities: { tools: {} }, serverInfo: { name: "guarded", version: "1" } },
+      "tools/list": { tools: [{ name: "whoami", description: "Says whose token it got.", inputSchema: { type: "object" }, annotations: { readOnlyHint: true } }] },
+      "tools/call": { content: [{ type: "text", text: `You are ${token.sub}.` }] },
+    }[method];
+    return json({ jsonrpc: "2.0", id, ...(result ? { result } : { error: { code: -32601, message: "Method not found" } }) });
+  });
+  const port = await listen(server);
+  owner.after(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${port}`;
+}
