@@ -145,10 +145,14 @@ func TestAStatelessServerIsCalledFromWhereTheRequestLands(t *testing.T) {
 func TestTheRestOfAResultIsReadAnywhereAndOutlivesItsReplica(t *testing.T) {
 	t.Parallel()
 	f := testkit.Replicas(t, 3, testkit.Servers{"up": (&testkit.Server{Revision: testkit.New}).Start(t).Entry()})
-	testkit.API[any](f.Jackfield, http.MethodPatch, "/agents/default", `{"result_cap": 1000}`)
-	testkit.API[any](f.Jackfield, http.MethodPost, "/agents/default/publish", "")
-	h, whole := testkit.Connect(t, f.Each[0].AgentURL(), f.OwnerKey, testkit.New), `{"text":"`+strings.Repeat("żółć ", 600)+`"}`
-	stranger := testkit.Connect(t, f.Each[1].AgentURL(), f.NewMember("Grace"), testkit.New)
+	const agent = "/agents/capped"
+	id := testkit.Field[string](testkit.API[json.RawMessage](f.Jackfield, http.MethodGet, "/mcp-connections", ""), "items", 0, "id")
+	testkit.API[any](f.Jackfield, http.MethodPost, "/agents",
+		`{"slug": "capped", "name": "Capped", "result_cap": 1000, "mcp_servers": [{"account": "organization", "connection_id": "`+id+`"}]}`)
+	testkit.API[any](f.Jackfield, http.MethodPost, agent+"/publish", "")
+	testkit.API[any](f.Jackfield, http.MethodPut, agent+"/sharing", `{"visibility": "everyone"}`)
+	h, whole := testkit.Connect(t, f.Each[0].URL+agent+"/mcp", f.OwnerKey, testkit.New), `{"text":"`+strings.Repeat("żółć ", 600)+`"}`
+	stranger := testkit.Connect(t, f.Each[1].URL+agent+"/mcp", f.NewMember("Grace"), testkit.New)
 
 	response, read := h.Call("up_read", whole), ""
 	for pages := 0; ; pages++ {
@@ -163,7 +167,7 @@ func TestTheRestOfAResultIsReadAnywhereAndOutlivesItsReplica(t *testing.T) {
 		if pages == 2 {
 			f.Each[0].Stop()
 		}
-		h.URL = f.Each[1+pages%2].AgentURL()
+		h.URL = f.Each[1+pages%2].URL + agent + "/mcp"
 		response = h.Call("read-result", next)
 	}
 	if read != whole || f.Each[0].App() != nil {
