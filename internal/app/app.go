@@ -142,6 +142,7 @@ func Start(ctx context.Context, s Settings, version string, logger *slog.Logger)
 	}
 	a.node.Serve(a.server.Handler)
 	a.Runs.Begin() // Last, since a run that was left may use any server or capability at once.
+	a.serveChannels()
 	go func() { a.Failed <- socket.Serve(a.server, listener, time.Second) }()
 	return a, nil
 }

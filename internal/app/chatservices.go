@@ -1,7 +1,10 @@
 package app
 
-import "github.com/jackfield-mcp/jackfield/internal/channel"
+import (
+	"github.com/jackfield-mcp/jackfield/internal/channel"
+	"github.com/jackfield-mcp/jackfield/internal/channel/slack"
+)
 
 func (a *App) chatServices() []channel.Service {
-	return nil
+	return []channel.Service{slack.Service(a.settings.SlackURL)}
 }

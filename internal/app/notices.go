@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 
+	"github.com/jackfield-mcp/jackfield/internal/channel"
 	"github.com/jackfield-mcp/jackfield/internal/health"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
 	"github.com/jackfield-mcp/jackfield/internal/notice"
@@ -27,6 +28,7 @@ func (a *App) startNotices(mailer *notice.Mailer) {
 // leaving ends what a removed member had.
 func (a *App) leaving(tx *identity.Tx, personID string, last bool) error {
 	tx.Check(notice.Leaving(tx, personID))
+	channel.Leaving(tx)
 	return a.Connections.Leaving(tx, personID, last)
 }
 

@@ -143,6 +143,8 @@ var pathTypings = map[string]input{
 	"documents":                {placeholder: "DOCUMENT", help: "Its name or id."},
 	"routines":                 routines.input("ROUTINE", "Its name or id."),
 	"widgets":                  widgets.input("WIDGET", "Its name or id."),
+	"channels":                 channels.input("CHANNEL", "Its bot's name, or its id."),
+	"chat-accounts":            chatAccounts.input("ACCOUNT", "Its name or id."),
 	"server-requests":          serverRequests.input("REQUEST", "Its name or id."),
 	"api-keys":                 keys.input("KEY", "Its name or id."),
 	"projects":                 projects.input("PROJECT", "Its name or id."),

@@ -71,6 +71,13 @@ var usages = map[string]usage{
 	"widgets create": {positional: "agent", example: "support --origins https://www.example.com", print: printWidgetTag},
 	"widgets update": {example: "Support --monthly-usd 25", print: printWidget},
 
+	"channels list":           {table: channelsTable},
+	"channels create":         {positional: "service agent", example: "slack support --bot-token - --app-token -", print: printChannel},
+	"channels update":         {example: "jackfield --audience members", print: printChannel},
+	"channels slack-manifest": {print: printManifest},
+	"chat-accounts list":      {table: table{"chat accounts", "name service workspace created_at id"}},
+	"chat-accounts link":      {print: printLinkCode},
+
 	"sandboxes list":         {table: table{"sandbox connections", "name runtimes sessions available reason"}},
 	"sandboxes runtimes":     {table: table{"runtimes", "name own_root network timeout_seconds memory_mib disk_mib processes output_kib"}},
 	"conversations files":    {table: table{"files", "path size updated_at"}},
@@ -258,6 +265,8 @@ var groupSummaries = map[string]string{
 	"registry":      "Mirror an MCP registry into the catalogue",
 	"audit":         "Read, export and verify the record of changes and calls",
 	"budget":        "Show and set the organization's monthly budget",
+	"channels":      "Have Slack and Telegram bots answer as agents",
+	"chat-accounts": "Link your Slack and Telegram accounts",
 	"conversations": "Read, rename and delete conversations",
 	"projects":      "Share instructions and conversations",
 	"runs":          "Start, answer and cancel agents' runs",

@@ -43,16 +43,21 @@ func showRoutines(ctx context.Context, v *visit) error {
 	return v.show(t(ctx, "Routines"), routinesPage(routines))
 }
 
-func showNewRoutine(ctx context.Context, v *visit) error {
+// runnableAgents returns the published agents with a model that the visitor may run.
+func runnableAgents(ctx context.Context, v *visit) (runnable []option, err error) {
 	agents, err := v.Agents.List(ctx, v.actor, db.Paging{Limit: maxAgentsOffered})
-	if err != nil {
-		return err
-	}
-	var runnable []option
 	for _, a := range agents.Items {
 		if a.MayRun && a.Version > 0 && a.Model != "" {
 			runnable = append(runnable, option{a.Slug, a.Name})
 		}
+	}
+	return runnable, err
+}
+
+func showNewRoutine(ctx context.Context, v *visit) error {
+	runnable, err := runnableAgents(ctx, v)
+	if err != nil {
+		return err
 	}
 	return v.showPart(newRoutineDialog(runnable))
 }

@@ -37,7 +37,10 @@ func reasonOfRun(r run.Run) phrase {
 	return cmp.Or(runReasons[r.Reason], "Jackfield failed; its log says why.")
 }
 
-var surfaceNames = map[string]phrase{chatSurface: "Chat", "api": "API", "platform": "Platform tools", "routine": "Routine", "widget": "Widget"}
+var surfaceNames = map[string]phrase{
+	chatSurface: "Chat", "api": "API", "platform": "Platform tools", "routine": "Routine", "widget": "Widget",
+	"slack": "Slack", "telegram": "Telegram",
+}
 
 func surfaceName(ctx context.Context, surface string) string {
 	if name, known := surfaceNames[surface]; known {

@@ -29,6 +29,8 @@ CREATE TABLE chat_accounts (
     id           TEXT PRIMARY KEY,
     org_id       TEXT NOT NULL REFERENCES organizations (id),
     member_id    TEXT NOT NULL REFERENCES members (id),
+    -- The member's stand-in. Whatever ends the keys that act as them ends the link too.
+    key_id       TEXT NOT NULL,
     service      TEXT NOT NULL,
     workspace_id TEXT NOT NULL,
     workspace    TEXT NOT NULL,
@@ -42,6 +44,7 @@ CREATE INDEX chat_accounts_by_member ON chat_accounts (member_id);
 CREATE TABLE chat_link_codes (
     member_id  TEXT PRIMARY KEY REFERENCES members (id),
     org_id     TEXT NOT NULL REFERENCES organizations (id),
+    key_id     TEXT NOT NULL,
     digest     TEXT NOT NULL,
     expires_at BIGINT NOT NULL
 );
@@ -73,6 +76,7 @@ CREATE TABLE channel_messages (
     reply_to        TEXT NOT NULL,
     is_direct       BOOLEAN NOT NULL,
     sender_id       TEXT NOT NULL,
+    -- The name of the member who was linked to the sender when its run began.
     author          TEXT NOT NULL,
     language        TEXT NOT NULL,
     text            TEXT NOT NULL,
@@ -96,7 +100,10 @@ CREATE TABLE channel_posts (
     channel_id  TEXT NOT NULL,
     message_id  TEXT NOT NULL REFERENCES channel_messages (id) ON DELETE CASCADE,
     topic       TEXT NOT NULL,
-    is_private  BOOLEAN NOT NULL,
+    chat        TEXT NOT NULL,
+    thread      TEXT NOT NULL,
+    reply_to    TEXT NOT NULL,
+    language    TEXT NOT NULL,
     body        TEXT NOT NULL,
     approval_id TEXT NOT NULL,
     -- The card has buttons, and is edited once its approval is no longer pending.
@@ -108,6 +115,6 @@ CREATE TABLE channel_posts (
     due_at      BIGINT
 );
 CREATE UNIQUE INDEX channel_posts_once ON channel_posts (message_id, topic);
-CREATE INDEX channel_posts_due ON channel_posts (channel_id, id) WHERE due_at IS NOT NULL;
+CREATE INDEX channel_posts_due ON channel_posts (channel_id, chat, id) WHERE due_at IS NOT NULL;
 CREATE INDEX channel_posts_asking ON channel_posts (channel_id) WHERE is_asking;
 CREATE INDEX channel_posts_by_approval ON channel_posts (approval_id);

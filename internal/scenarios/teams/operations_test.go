@@ -48,6 +48,9 @@ func furnish(tm team, u user, mark string) estate {
 	u.ok("POST /agents/"+mark+"-scheduled/publish", nil)
 	newRoutine := object{"agent": mark + "-scheduled", "cron": "0 0 29 2 *", "prompt": mark}
 	newWidget := object{"agent": mark + "-scheduled", "origins": []string{"https://shop.example"}, "name": mark}
+	bot := tm.slack.NewBot(mark)
+	chat := u.ok("POST /channels", bot.Channel(mark+"-scheduled")).id()
+	bot.Link("UOWNER", u.ok("POST /me/chat-accounts/code", nil).text("code"))
 	u.capture(connection, true)
 	u.ok("POST /agents/"+mark+"/tools/"+mark+"_write/call", `{}`)
 	captured := u.ok("GET /calls?limit=1", nil).text("items", 0, "id")
@@ -86,6 +89,8 @@ func furnish(tm team, u user, mark string) estate {
 			"server-requests/{id}":    u.ok("POST /server-requests", object{"url": tm.up.URL() + "/" + mark, "title": mark}).id(),
 			"routines/{id}":           u.ok("POST /routines", newRoutine).id(),
 			"widgets/{id}":            u.ok("POST /widgets", newWidget).id(),
+			"channels/{id}":           chat,
+			"chat-accounts/{id}":      u.ok("GET /me/chat-accounts", nil).text("items", 0, "id"),
 			"runs/{id}":               run.id(),
 			"conversations/{id}":      run.text("conversation_id"),
 			"projects/{id}":           u.ok("POST /projects", object{"name": mark}).id(),
@@ -166,6 +171,8 @@ func furnish(tm team, u user, mark string) estate {
 			"PATCH /widgets/{id}":                  object{"name": "Changed"},
 			"POST /routines":                       newRoutine,
 			"PATCH /routines/{id}":                 object{"name": "Changed"},
+			"POST /channels":                       tm.slack.NewBot("new").Channel(mark + "-scheduled"),
+			"PATCH /channels/{id}":                 object{"audience": "members"},
 			"POST /limits":                         daily(1000),
 			"PATCH /limits/{id}":                   object{"calls": 2000},
 			"PUT /me/notice-webhook":               object{"url": tm.other.URL()},
