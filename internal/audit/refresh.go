@@ -254,13 +254,13 @@ func insertBlock(ctx context.Context, tx *sqlx.Tx, afterID, lastID int64, b *blo
 	return storedAt, err
 }
 
-// dropBlocksOf deletes the blocks that have given up on calls which have ended after all.
+// dropBlocksOf deletes the blocks that have given up on calls which have ended after all. Only replicas need it, so it is PostgreSQL's SQL.
 func dropBlocksOf(ctx context.Context, tx *sqlx.Tx, ids []int64) error {
-	for some := range slices.Chunk(ids, longestList) {
-		if _, err := tx.ExecContext(ctx, `DELETE FROM call_blocks WHERE last_id >= $1 AND EXISTS (
-			SELECT 1 FROM calls WHERE id > after_id AND id <= last_id AND id IN `+listOf(some)+`)`, slices.Min(some)); err != nil {
-			return err
-		}
+	if len(ids) == 0 {
+		return nil
 	}
-	return nil
+	_, err := tx.ExecContext(ctx, `
+		DELETE FROM call_blocks WHERE last_id >= $1
+		AND EXISTS (SELECT 1 FROM unnest($2::BIGINT[]) AS id WHERE id > after_id AND id <= last_id)`, slices.Min(ids), ids)
+	return err
 }
