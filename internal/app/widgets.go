@@ -9,7 +9,8 @@ import (
 
 func (a *App) startWidgets() {
 	a.Widgets = &widget.Widgets{
-		DB: a.db, Directory: a.Directory, Agents: a.Agents, Runs: a.Runs, Guards: a.Guards, Senders: a.vault.Digester("widget senders"), PublicURL: a.URL,
+		DB: a.db, Directory: a.Directory, Agents: a.Agents, Runs: a.Runs, Node: a.node, Guards: a.Guards,
+		Senders: a.vault.Digester("widget senders"), PublicURL: a.URL,
 	}
 	a.every(time.Minute, "widgets' use could not be booked", a.Widgets.Tidy)
 }

@@ -580,7 +580,7 @@ func widgetPage(w widget.Widget, agents []option) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = numberField(input{Name: "visitor_hourly", Label: "Messages an hour from one address", Value: countText(int(w.VisitorHourly)), Required: true}, "1").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = numberField(input{Name: "visitor_hourly", Label: "Hourly, from one address", Value: countText(int(w.VisitorHourly)), Required: true}, "1").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -66,7 +66,7 @@ type request struct {
 // Mount adds what visitors' browsers use to mux. All but the script are POSTs without cookies or headers of
 // their own: a browser sends those with no preflight, and names the page's origin even if it is Jackfield's.
 func (s *Widgets) Mount(mux *http.ServeMux, logger *slog.Logger, proxies throttle.Proxies) {
-	e := &entrance{s, logger, proxies, throttle.NewLimiter(readBurst, readEvery)}
+	e := &entrance{s, logger, proxies, throttle.NewShared(s.Node, "widget reads", readBurst, readEvery)}
 	mux.HandleFunc("GET "+prefix+"{id}/"+scriptName, serveScript)
 	mux.Handle("POST "+prefix+"{id}/look", e.handler(e.serveLook))
 	mux.Handle("POST "+prefix+"{id}/messages", e.handler(e.serveMessage))

@@ -10,6 +10,7 @@ import (
 	"html"
 
 	"github.com/jackfield-mcp/jackfield/internal/agent"
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 	"github.com/jackfield-mcp/jackfield/internal/guard"
@@ -28,6 +29,7 @@ type Widgets struct {
 	Directory *identity.Directory
 	Agents    *agent.Agents
 	Runs      *run.Runs
+	Node      *cluster.Node
 	Guards    *guard.Guards
 	// Senders keeps visitors' addresses out of the database.
 	Senders   *vault.Digester

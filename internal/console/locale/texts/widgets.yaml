@@ -11,7 +11,7 @@
 "Greeting": {pl: "Powitanie", de: "Begrüßung"}
 "It runs with the rights of %s, who can read its conversations.": {pl: "Działa z uprawnieniami osoby %s, która może czytać jego rozmowy.", de: "Es läuft mit den Rechten von %s. Diese Person kann seine Unterhaltungen lesen."}
 "Messages a month": {pl: "Wiadomości na miesiąc", de: "Nachrichten pro Monat"}
-"Messages an hour from one address": {pl: "Wiadomości na godzinę z jednego adresu", de: "Nachrichten pro Stunde von einer Adresse"}
+"Hourly, from one address": {pl: "Na godzinę z jednego adresu", de: "Pro Stunde von einer Adresse"}
 "Messages an hour": {pl: "Wiadomości na godzinę", de: "Nachrichten pro Stunde"}
 "Messages this month": {pl: "Wiadomości w tym miesiącu", de: "Nachrichten in diesem Monat"}
 "New widget": {pl: "Nowy widżet", de: "Neues Widget"}
