@@ -1,0 +1,129 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/jackfield-mcp/jackfield/bench/internal/mcpload"
+)
+
+const (
+	loadHosts  = 16
+	retryPause = 20 * time.Millisecond
+)
+
+// loadTools are called in turn. Only echo is read-only.
+var loadTools = [...]string{"up_note", "local_note", "up_echo", "up_note", "local_note", "local_echo"}
+
+// load is old and new hosts that call without pause, and never repeat a call. Each call has a message of its own.
+type load struct {
+	t       *trial
+	stop    func()
+	working sync.WaitGroup
+
+	mu       sync.Mutex
+	results  map[string]error // by message; nil for a correct answer
+	answered int
+	sessions int // opened
+}
+
+// startLoad spreads the hosts over the endpoints, which the revision is given to.
+func (t *trial) startLoad(endpoints ...func(revision string) mcpload.Host) *load {
+	ctx, cancel := context.WithCancel(t.ctx)
+	l := &load{t: t, results: map[string]error{}}
+	l.stop = func() {
+		cancel()
+		l.working.Wait()
+	}
+	t.undo = append(t.undo, func() error {
+		l.stop()
+		return nil
+	})
+	for n := range loadHosts {
+		host := endpoints[n/2%len(endpoints)](revisionOf(n))
+		l.working.Go(func() { l.work(ctx, host, n) })
+	}
+	return l
+}
+
+// work connects again after any failure but a tool error, as a host does when it has lost its server.
+func (l *load) work(ctx context.Context, host mcpload.Host, n int) {
+	for sent := 0; ctx.Err() == nil; time.Sleep(retryPause) {
+		session, err := mcpload.Dial(host)
+		if err != nil {
+			continue
+		}
+		l.mu.Lock()
+		l.sessions++
+		l.mu.Unlock()
+		for ; ctx.Err() == nil && (err == nil || isToolError(err)); sent++ {
+			message := fmt.Sprintf("%s%d-%d", hostPrefix, n, sent)
+			err = session.Echo(loadTools[(n+sent)%len(loadTools)], message)
+			if l.note(message, err); err != nil {
+				time.Sleep(retryPause)
+			}
+		}
+		session.Disconnect()
+	}
+}
+
+func isToolError(err error) bool { return strings.HasPrefix(err.Error(), "tool error") }
+
+func (l *load) note(message string, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.results[message] = err; err == nil {
+		l.answered++
+	}
+}
+
+func (l *load) counts() (answered, failed int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.answered, len(l.results) - l.answered
+}
+
+// awaitAnswers returns once that many more calls have been answered.
+func (l *load) awaitAnswers(more int) error {
+	before, _ := l.counts()
+	return l.t.eventually(func() error {
+		answered, _ := l.counts()
+		return unless(answered >= before+more, "only %d calls were answered", answered-before)
+	})
+}
+
+// awaitFailures returns once that many more calls have failed.
+func (l *load) awaitFailures(more int) error {
+	_, before := l.counts()
+	return l.t.eventually(func() error {
+		_, failed := l.counts()
+		return unless(failed >= before+more, "only %d calls were refused", failed-before)
+	})
+}
+
+// claimFailuresSay checks that every call that has failed was told one of the reasons.
+func (l *load) claimFailuresSay(title string, reasons ...string) {
+	l.mu.Lock()
+	others := maps.Clone(l.results)
+	l.mu.Unlock()
+	maps.DeleteFunc(others, func(_ string, err error) bool { return err == nil || containsAny(err.Error(), reasons) })
+	for _, err := range others {
+		l.t.claim(false, title, "%d others, such as: %v", len(others), err)
+		return
+	}
+	_, failed := l.counts()
+	l.t.claim(true, title, "%d failed", failed)
+}
+
+func containsAny(text string, parts []string) bool {
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			return true
+		}
+	}
+	return false
+}
