@@ -7,9 +7,16 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+	dto "github.com/prometheus/client_model/go"
 
 	"github.com/jackfield-mcp/jackfield/internal/audit"
 	"github.com/jackfield-mcp/jackfield/internal/connection"
+)
+
+const (
+	durationMetric = "jackfield_call_duration_seconds"
+	// personalLabel stands for all personal connections: there is one for each person and service.
+	personalLabel = "(personal)"
 )
 
 // metrics is what /metrics reports, of this replica alone. No label holds text from a call.
@@ -28,7 +35,7 @@ func newMetrics(a *App) *metrics {
 		calls: prometheus.NewCounterVec(prometheus.CounterOpts{Name: "jackfield_calls_total", Help: "Tool calls that have ended."},
 			[]string{"connection", "outcome"}),
 		durations: prometheus.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "jackfield_call_duration_seconds", Help: "How long tool calls took.", Buckets: prometheus.ExponentialBuckets(0.001, 4, 10),
+			Name: durationMetric, Help: "How long tool calls took.", Buckets: prometheus.ExponentialBuckets(0.001, 4, 10),
 		}, []string{"connection"}),
 		serverUp:    prometheus.NewDesc("jackfield_server_up", "Whether the server last answered.", []string{"connection", "id"}, nil),
 		sessions:    prometheus.NewDesc("jackfield_host_sessions", "Open sessions of hosts.", nil, nil),
@@ -42,14 +49,37 @@ func newMetrics(a *App) *metrics {
 		prometheus.NewCounterFunc(prometheus.CounterOpts{Name: "jackfield_replica_request_failures_total", Help: "Requests to other replicas that got no response."},
 			func() float64 { return float64(a.node.Failures()) }),
 	)
-	m.handler = promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
+	m.handler = promhttp.HandlerFor(prometheus.GathererFunc(func() ([]*dto.MetricFamily, error) {
+		families, err := registry.Gather()
+		m.forgetGone(families)
+		return families, err
+	}), promhttp.HandlerOpts{})
 	return m
+}
+
+// forgetGone drops the series of connections that are no more, now that their last values have been read.
+func (m *metrics) forgetGone(families []*dto.MetricFamily) {
+	kept := map[string]bool{"": true, personalLabel: true}
+	for _, c := range m.app.Connections.Living() {
+		kept[c.Name] = true
+	}
+	for _, family := range families {
+		if family.GetName() != durationMetric {
+			continue
+		}
+		for _, series := range family.GetMetric() {
+			if name := series.GetLabel()[0].GetValue(); !kept[name] {
+				m.calls.DeletePartialMatch(prometheus.Labels{"connection": name})
+				m.durations.DeleteLabelValues(name)
+			}
+		}
+	}
 }
 
 func (m *metrics) observe(c *connection.Connection, outcome audit.Outcome, took time.Duration) {
 	var name string
 	if c != nil && c.Scope == connection.Personal {
-		name = "(personal)" // There is one for each person and service.
+		name = personalLabel
 	} else if c != nil {
 		name = c.Name
 	}
