@@ -39,7 +39,8 @@ type source [sha256.Size]byte
 // endpoint is what one actor gets from one scope.
 type endpoint struct {
 	*plan
-	views atomic.Pointer[views]
+	views     atomic.Pointer[views]
+	compiling sync.Mutex
 }
 
 // views holds an endpoint's toolsets for as long as none of its servers changes.
@@ -64,28 +65,33 @@ func (r *Resolver) Changed() <-chan struct{} { return r.Connections.Changes().Ne
 func (r *Resolver) For(ctx context.Context, actor *identity.Actor, scope Scope, caller connection.Caller) (*Toolset, error) {
 	known, ok := actor.Memo.Load(scope)
 	if !ok {
-		p, err := r.makePlan(ctx, actor, scope)
-		if err != nil {
-			return nil, err
-		}
 		if scope.Draft { // Editing a draft outdates nobody.
+			p, err := r.makePlan(ctx, actor, scope)
+			if err != nil {
+				return nil, err
+			}
 			return r.shared(scope, p, caller), nil
 		}
-		known, _ = actor.Memo.LoadOrStore(scope, &endpoint{plan: p})
+		var err error
+		if known, err = r.remember(ctx, actor, scope); err != nil {
+			return nil, err
+		}
 	}
 	e := known.(*endpoint)
 	views, key := e.current(r.Connections.Changes().Count()), viewer{capabilities: caller.Capabilities}
 	if views.byHost {
 		key.host = caller.Host.ID
 	}
-	views.mu.RLock()
-	t := views.toolsets[key]
-	views.mu.RUnlock()
-	if t != nil {
+	if t := views.find(key); t != nil {
+		return t, nil
+	}
+	e.compiling.Lock()
+	defer e.compiling.Unlock()
+	if t := views.find(key); t != nil {
 		return t, nil
 	}
 
-	t = r.shared(scope, e.plan, caller)
+	t := r.shared(scope, e.plan, caller)
 	views.mu.Lock()
 	defer views.mu.Unlock()
 	if len(views.toolsets) == maxViewers {
@@ -93,6 +99,32 @@ func (r *Resolver) For(ctx context.Context, actor *identity.Actor, scope Scope, 
 	}
 	views.toolsets[key] = t
 	return t, nil
+}
+
+// planning is the key, in an actor's Memo, of the lock under which one of its endpoints is planned.
+type planning Scope
+
+// remember plans an endpoint once, however many of the actor's streams a change has woken.
+func (r *Resolver) remember(ctx context.Context, actor *identity.Actor, scope Scope) (any, error) {
+	turn, _ := actor.Memo.LoadOrStore(planning(scope), new(sync.Mutex))
+	turn.(*sync.Mutex).Lock()
+	defer turn.(*sync.Mutex).Unlock()
+	defer actor.Memo.CompareAndDelete(planning(scope), turn)
+	if known, ok := actor.Memo.Load(scope); ok {
+		return known, nil
+	}
+	p, err := r.makePlan(ctx, actor, scope)
+	if err != nil {
+		return nil, err
+	}
+	known, _ := actor.Memo.LoadOrStore(scope, &endpoint{plan: p})
+	return known, nil
+}
+
+func (v *views) find(key viewer) *Toolset {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	return v.toolsets[key]
 }
 
 // current returns the views that hold now. Most changes are to other servers, and cost one look at each of ours.
@@ -110,7 +142,9 @@ func (e *endpoint) current(changes uint64) *views {
 		next = v
 	}
 	next.changes.Store(changes)
-	e.views.Store(next)
+	if !e.views.CompareAndSwap(v, next) { // All who saw one change must share its views.
+		return e.current(changes)
+	}
 	return next
 }
 
