@@ -6,15 +6,19 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 )
 
 // problemOf turns an operation's error into an RFC 9457 problem. fieldsIn begins each field's location.
 func (s *server) problemOf(err error, fieldsIn string) *huma.ErrorModel {
+	if fault.KindOf(err) == "" {
+		s.Logger.Error("a request failed", "error", err)
+		err = db.Outage(err)
+	}
 	status, faults := fault.HTTPStatus(err), fault.All(err)
 	problem := &huma.ErrorModel{Status: status, Title: http.StatusText(status), Detail: "Jackfield failed; its log says why"}
 	if len(faults) == 0 {
-		s.Logger.Error("a request failed", "error", err)
 		return problem
 	}
 	messages := make([]string, len(faults))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 )
 
@@ -118,14 +119,15 @@ type problem struct {
 }
 
 func (v *visit) problemsOf(err error) (problems []problem) {
+	if fault.KindOf(err) == "" && v.r.Context().Err() == nil {
+		v.Logger.Error("a request failed", "error", err)
+		err = db.Outage(err)
+	}
 	for _, f := range fault.All(err) {
 		problems = append(problems, problem{f.Field, explain(v.r.Context(), f)})
 	}
 	if len(problems) > 0 {
 		return problems
-	}
-	if v.r.Context().Err() == nil {
-		v.Logger.Error("a request failed", "error", err)
 	}
 	return []problem{{Message: t(v.r.Context(), "Jackfield failed; its log says why.")}}
 }

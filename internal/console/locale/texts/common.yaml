@@ -37,3 +37,5 @@
 "You cannot open this": {pl: "Nie masz do tego dostępu", de: "Darauf haben Sie keinen Zugriff"}
 "Your organizations": {pl: "Twoje organizacje", de: "Ihre Organisationen"}
 "Profile": {pl: "Profil", de: "Profil"}
+"the database cannot be reached; try again later": {pl: "brak łączności z bazą danych; spróbuj później", de: "die Datenbank ist nicht erreichbar; versuchen Sie es später erneut"}
+"the database's disk is full": {pl: "dysk bazy danych jest pełny", de: "der Datenträger der Datenbank ist voll"}
