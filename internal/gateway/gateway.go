@@ -175,7 +175,7 @@ func (x *exchange) readBody() ([]byte, *refusal) {
 			return nil, refuse(http.StatusUnsupportedMediaType, wire.CodeInvalidRequest, "Content-Type must be %s.", wire.JSONType)
 		}
 	}
-	body, err := wire.ReadAll(nil, x.r.Body, x.r.ContentLength, x.Limits.Bytes)
+	body, err := x.readMessage()
 	switch {
 	case errors.Is(err, wire.ErrTooLarge):
 		return nil, refuse(http.StatusRequestEntityTooLarge, wire.CodeInvalidRequest, "The message is larger than the limit of %d bytes.", x.Limits.Bytes)

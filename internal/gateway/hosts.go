@@ -16,7 +16,8 @@ type statelessHosts struct{ byKey sync.Map }
 
 type statelessHost struct {
 	connection.Host
-	last atomic.Pointer[declaration]
+	last  atomic.Pointer[declaration]
+	large wire.Gate // for all of the key's messages, also those in sessions
 }
 
 // declaration is what a stateless host says of itself, in the same words with every request.
@@ -47,6 +48,14 @@ func (h *statelessHosts) of(actor *identity.Actor) *statelessHost {
 	host := known.(*statelessHost)
 	host.Touch(time.Now())
 	return host
+}
+
+// readMessage reads the request's body. One that is not known to be small goes through its key's gate.
+func (x *exchange) readMessage() ([]byte, error) {
+	if size := x.r.ContentLength; wire.IsSmall(size) {
+		return wire.ReadAll(nil, x.r.Body, size, x.Limits.Bytes)
+	}
+	return x.hosts.of(x.actor).large.ReadAll(x.r.Context(), nil, x.r.Body, x.r.ContentLength, x.Limits.Bytes)
 }
 
 func (h *statelessHosts) expire(after time.Duration) {

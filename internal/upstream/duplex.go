@@ -64,32 +64,38 @@ func (l *duplex) roundTrip(ctx context.Context, f *flight, m *wire.Message) (*wi
 func (l *duplex) dispatch(data []byte, readErr error) (understood bool) {
 	for _, raw := range messagesIn(data) {
 		m, invalid := l.session.dialer.Limits.FromServer(raw)
+		awaited := false
 		switch {
 		case invalid == nil && m.IsResponse():
-			l.complete(m.ID, answer{message: m})
+			awaited = l.complete(m.ID, answer{message: m})
 		case invalid == nil:
 			l.session.receive(m, nil)
 		case m.Method != "" || m.ID == nil || !wire.Mentions(raw, `"jsonrpc"`):
+			l.session.pace.spend(l.session.life, noticeCost, len(raw))
 			continue
 		case readErr != nil:
-			l.complete(m.ID, answer{err: readErr})
+			awaited = l.complete(m.ID, answer{err: readErr})
 		default:
-			l.complete(m.ID, answer{err: notMCP(invalid.Message)})
+			awaited = l.complete(m.ID, answer{err: notMCP(invalid.Message)})
 		}
-		understood = true
+		if understood = true; !awaited {
+			l.session.pace.spend(l.session.life, costOf(m), len(raw))
+		}
 	}
 	return understood
 }
 
-func (l *duplex) complete(id wire.Raw, a answer) {
+func (l *duplex) complete(id wire.Raw, a answer) (awaited bool) {
 	if f := l.session.flights.byID(id); f != nil {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		select {
 		case f.response <- a:
+			return true
 		default: // a second response
 		}
 	} else {
 		l.session.flights.settle(id)
 	}
+	return false
 }

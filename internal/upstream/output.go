@@ -2,6 +2,7 @@ package upstream
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"io"
 	"log/slog"
@@ -29,9 +30,11 @@ const (
 	linesPerSecond = 100
 )
 
-func (o *outputLog) readFrom(stderr io.Reader) {
-	lines := bufio.NewReader(stderr)
+func (o *outputLog) readFrom(ctx context.Context, stderr io.Reader) {
+	source := &overrun{Reader: stderr, ctx: ctx, pace: new(pace)} // Its own, so that a server's logging delays no answer that it has written.
+	lines := bufio.NewReader(source)
 	for {
+		source.left = maxLineBytes
 		line, err := wire.ReadLine(lines, maxLineBytes)
 		if err != nil && !errors.Is(err, wire.ErrTooLarge) {
 			return
@@ -39,6 +42,7 @@ func (o *outputLog) readFrom(stderr io.Reader) {
 		if len(line) > 0 {
 			o.record("stderr", line)
 		}
+		source.pace.spend(ctx, stderrCost, len(line))
 	}
 }
 

@@ -34,6 +34,7 @@ type Session struct {
 
 	flights  flights
 	asks     asks
+	pace     pace
 	heard    atomic.Int64 // messages received
 	identity wire.Raw
 	// revision is what requests are written in; the handshake changes it while streams are being read.
@@ -96,6 +97,7 @@ func (s *Session) Do(ctx context.Context, req *Request) (*wire.Message, error) {
 	response, err := s.link.roundTrip(ctx, f, m)
 	if err == nil {
 		s.heard.Add(1)
+		s.pace.earn()
 		s.flights.leave(f, true)
 		s.conceal(response)
 		return response, nil

@@ -23,7 +23,7 @@ func dialSSE(ctx context.Context, s *Session, e Endpoint) error {
 	if err != nil {
 		return timeoutOr(ctx, err)
 	}
-	events := wire.NewEventReader(body, s.dialer.Limits.Bytes)
+	events := s.eventsOf(s.life, body)
 	postTo, err := readEndpoint(events, r.url)
 	if err != nil {
 		_ = body.Close()
@@ -49,6 +49,8 @@ func dialSSE(ctx context.Context, s *Session, e Endpoint) error {
 			}
 			if event.Name == "message" {
 				link.dispatch(event.Data, nil)
+			} else {
+				s.pace.spend(s.life, noticeCost, len(event.Data))
 			}
 		}
 	}()

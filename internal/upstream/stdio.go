@@ -65,7 +65,7 @@ func startProcess(s *Session, e Endpoint) error {
 	s.link = link
 	var reading sync.WaitGroup
 	reading.Go(func() { p.readMessages(link, ours[1]) })
-	reading.Go(func() { p.output.readFrom(ours[2]) })
+	reading.Go(func() { p.output.readFrom(s.life, ours[2]) })
 	go p.writeLines()
 	go p.await(wait, &reading, ours[:])
 	return nil
@@ -119,17 +119,22 @@ func (p *process) stop() {
 }
 
 func (p *process) readMessages(link *duplex, stdout io.Reader) {
-	lines := bufio.NewReaderSize(stdout, 64<<10)
+	s := p.session
+	source := &overrun{Reader: stdout, ctx: s.life, pace: &s.pace}
+	lines := bufio.NewReaderSize(source, 64<<10)
 	for {
-		line, err := wire.ReadLine(lines, p.session.dialer.Limits.Bytes)
+		source.left = s.dialer.Limits.Bytes
+		line, err := wire.ReadLine(lines, s.dialer.Limits.Bytes)
 		switch {
 		case err != nil && !errors.Is(err, wire.ErrTooLarge):
 			go p.stop() // With its output closed, it can answer nothing.
 			return
-		case len(line) == 0 || link.dispatch(line, err):
+		case len(line) == 0:
+			s.pace.spend(s.life, blankCost, 0)
+		case link.dispatch(line, err):
 		case err != nil:
 			// Its id was not in the part that was kept, so whoever waits for it must be told another way.
-			p.session.end(FailureOf(err))
+			s.end(FailureOf(err))
 		default:
 			p.output.noise(line)
 		}

@@ -27,6 +27,7 @@ type streamable struct {
 	session   *Session
 	sessionID []string // set by the handshake, before the link is used by anyone else
 	calls     sync.Map // of *keptCall: by tool for a stateless server, and otherwise one
+	gate      wire.Gate
 }
 
 // keptCall is a tool's request, good for as long as its token.
@@ -117,10 +118,10 @@ func (l *streamable) roundTrip(ctx context.Context, f *flight, m *wire.Message) 
 	}
 
 	buffer := wire.NewBuffer()
-	if buffer.B, err = wire.ReadAll(buffer.B, resp.Body, resp.ContentLength, l.session.dialer.Limits.Bytes); err != nil {
+	if buffer.B, err = l.gate.ReadAll(ctx, buffer.B, resp.Body, resp.ContentLength, l.session.dialer.Limits.Bytes); err != nil {
 		return nil, err
 	}
-	response, err := l.dispatch(f, buffer.B, buffer)
+	response, err := l.dispatch(ctx, f, buffer.B, buffer)
 	if response == nil && err == nil {
 		err = notMCP("the reply holds no response to the request")
 	}
@@ -128,7 +129,7 @@ func (l *streamable) roundTrip(ctx context.Context, f *flight, m *wire.Message) 
 }
 
 // dispatch hands on the messages in data, and returns f's response if it is among them.
-func (l *streamable) dispatch(f *flight, data []byte, buffer *wire.Buffer) (response *wire.Message, err error) {
+func (l *streamable) dispatch(ctx context.Context, f *flight, data []byte, buffer *wire.Buffer) (response *wire.Message, err error) {
 	messages := messagesIn(data)
 	for _, raw := range messages {
 		m, invalid := l.session.dialer.Limits.FromServer(raw)
@@ -141,7 +142,9 @@ func (l *streamable) dispatch(f *flight, data []byte, buffer *wire.Buffer) (resp
 			if response = m; len(messages) == 1 {
 				m.Own(buffer)
 			}
+			continue
 		}
+		l.session.pace.spend(ctx, costOf(m), len(raw))
 	}
 	if response != nil {
 		return response, nil
@@ -190,7 +193,7 @@ func (l *streamable) forgotten(ctx context.Context) bool {
 func (l *streamable) readStream(ctx context.Context, f *flight, body io.ReadCloser) (*wire.Message, error) {
 	var at position
 	for {
-		response, err := l.readEvents(f, body, &at)
+		response, err := l.readEvents(ctx, f, body, &at)
 		_ = body.Close()
 		if _, final := errors.AsType[*Failure](err); response != nil || final || errors.Is(err, wire.ErrTooLarge) {
 			return response, err
@@ -220,8 +223,9 @@ func (l *streamable) get(ctx context.Context, at position) (io.ReadCloser, error
 }
 
 // readEvents reads until f's response or, with a nil f, until the stream ends.
-func (l *streamable) readEvents(f *flight, body io.Reader, at *position) (*wire.Message, error) {
-	events := wire.NewEventReader(body, l.session.dialer.Limits.Bytes)
+func (l *streamable) readEvents(ctx context.Context, f *flight, body io.Reader, at *position) (*wire.Message, error) {
+	gated := l.gate.Reader(ctx, body)
+	events := l.session.eventsOf(ctx, gated)
 	events.LastID, events.Retry = at.lastID, at.retry
 	defer func() {
 		*at = position{events.LastID, events.Retry}
@@ -230,15 +234,19 @@ func (l *streamable) readEvents(f *flight, body io.Reader, at *position) (*wire.
 	var garbled error
 	for {
 		event, err := events.Next()
+		gated.EndMessage()
 		switch {
+		case err == nil && ctx.Err() != nil: // What is buffered would be read without pause.
+			return nil, ctx.Err()
 		case err != nil:
 			return nil, cmp.Or(garbled, err)
 		case event.Name == "endpoint" && f != nil:
 			return nil, notMCP("it speaks HTTP+SSE")
 		case event.Name != "message":
+			l.session.pace.spend(ctx, noticeCost, len(event.Data))
 			continue
 		}
-		response, err := l.dispatch(f, event.Data, event.Buffer)
+		response, err := l.dispatch(ctx, f, event.Data, event.Buffer)
 		if response != nil {
 			return response, nil
 		}
@@ -259,7 +267,7 @@ func (l *streamable) openStream(ctx context.Context) {
 		settle()
 		if err == nil {
 			offered = true
-			_, _ = l.readEvents(nil, body, &at)
+			_, _ = l.readEvents(s.life, nil, body, &at)
 			_ = body.Close()
 			return sleep(s.life, at.retry)
 		}

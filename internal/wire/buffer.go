@@ -29,6 +29,19 @@ func (b *Buffer) Release() {
 	}
 }
 
+// grow makes room for n more bytes, or up to atMost in all. A large buffer doubles, where append
+// would copy it five times over, and never passes the limit that ends its message anyway.
+func grow(b []byte, n, atMost int) []byte {
+	if len(b)+n <= cap(b) {
+		return b
+	}
+	size := max(2*cap(b), len(b)+n)
+	if size > atMost/4*3 { // That spares a last copy for a few bytes.
+		size = max(atMost, len(b)+1)
+	}
+	return append(make([]byte, 0, size), b...)
+}
+
 // ReadAll appends all of r to dst, up to limit bytes. size is the length that
 // r announced, or -1.
 func ReadAll(dst []byte, r io.Reader, size int64, limit int) ([]byte, error) {
@@ -39,7 +52,7 @@ func ReadAll(dst []byte, r io.Reader, size int64, limit int) ([]byte, error) {
 	dst = slices.Grow(dst, int(min(size, maxPooled))+1)
 	for {
 		if len(dst) == cap(dst) {
-			dst = slices.Grow(dst, max(len(dst), 512))
+			dst = grow(dst, 512, limit+1)
 		}
 		n, err := r.Read(dst[len(dst):cap(dst)])
 		switch dst = dst[:len(dst)+n]; {

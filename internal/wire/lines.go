@@ -16,7 +16,7 @@ func ReadLine(r *bufio.Reader, limit int) ([]byte, error) {
 	for {
 		part, err := r.ReadSlice('\n')
 		if len(line) <= limit+ending {
-			line = append(line, part...)
+			line = append(grow(line, len(part), limit+ending+r.Size()), part...)
 		}
 		switch {
 		case errors.Is(err, bufio.ErrBufferFull):

@@ -35,12 +35,17 @@ type EventReader struct {
 	// LastID and Retry say where and when the stream may be resumed.
 	LastID string
 	Retry  time.Duration
+	// Skipped, if set, is told now and then how many bytes that are no event's data have been read in one call of Next.
+	Skipped func(size int)
 
 	r       *bufio.Reader
 	limit   int
 	started bool
 	afterCR bool
 }
+
+// skippedStep is more than the other fields of an ordinary event take.
+const skippedStep = 512
 
 var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 8<<10) }}
 
@@ -64,7 +69,7 @@ func (e *EventReader) Next() (Event, error) {
 	// Each line is read onto the end of the data, and then kept or cut off again.
 	b, name, id := NewBuffer(), "message", e.LastID
 	start := 0 // the data begins here, which spares moving its first line
-	for {
+	for skipped := 0; ; {
 		end := len(b.B)
 		var err error
 		if b.B, err = e.appendLine(b.B); err != nil {
@@ -74,6 +79,12 @@ func (e *EventReader) Next() (Event, error) {
 		line := b.B[end:]
 		if !e.started {
 			line, e.started = bytes.TrimPrefix(line, byteOrderMark), true
+		}
+		if e.Skipped != nil && !bytes.HasPrefix(line, []byte("data:")) {
+			if skipped += len(line) + 1; skipped >= skippedStep {
+				e.Skipped(skipped)
+				skipped = 0
+			}
 		}
 		if len(line) == 0 {
 			e.LastID = id
@@ -136,7 +147,7 @@ func (e *EventReader) appendLine(dst []byte) ([]byte, error) {
 		if len(dst)+end > e.limit+framing {
 			return dst, ErrTooLarge
 		}
-		dst = append(dst, chunk[:end]...)
+		dst = append(grow(dst, end, e.limit+framing+1), chunk[:end]...)
 		_, _ = e.r.Discard(min(end+1, len(chunk)))
 		if end < len(chunk) {
 			return dst, nil
