@@ -30,11 +30,11 @@ const (
 	linesPerSecond = 100
 )
 
-func (o *outputLog) readFrom(ctx context.Context, stderr io.Reader) {
-	source := &overrun{Reader: stderr, ctx: ctx, pace: new(pace)} // Its own, so that a server's logging delays no answer that it has written.
+func (o *outputLog) readFrom(ctx context.Context, stderr io.ReadCloser) {
+	source := &pacedReader{ReadCloser: stderr, ctx: ctx, pace: new(pace)} // Its own, so that a server's logging delays no answer that it has written.
 	lines := bufio.NewReader(source)
 	for {
-		source.left = maxLineBytes
+		source.free = maxLineBytes
 		line, err := wire.ReadLine(lines, maxLineBytes)
 		if err != nil && !errors.Is(err, wire.ErrTooLarge) {
 			return

@@ -3,7 +3,7 @@ package upstream
 import (
 	"context"
 	"io"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/wire"
@@ -25,28 +25,38 @@ const (
 	paceBurst = 100 * time.Millisecond
 	// shortestPause spares a wake-up for every message.
 	shortestPause = 5 * time.Millisecond
+
+	// For a while after a message over the limit, answers too are paced, past their first bytes.
+	waryFor, waryBytes = time.Minute, 64 << 10
 )
 
-var epoch = time.Now()
-
-// pace is the time, since epoch, by which all that a server has said is paid for.
-type pace struct{ due atomic.Int64 }
+// pace is one session's account. The zero value is ready.
+type pace struct {
+	mu        sync.Mutex
+	due       time.Time // by which all that the server has said is paid for
+	waryUntil time.Time
+}
 
 // spend waits if the server is too far ahead.
 func (p *pace) spend(ctx context.Context, cost time.Duration, size int) {
-	now, cost := time.Since(epoch), cost+time.Duration(size)*byteCost
-	for {
-		was := p.due.Load()
-		if due := max(time.Duration(was), now) + cost; p.due.CompareAndSwap(was, int64(due)) {
-			if ahead := due - now - paceBurst; ahead > shortestPause {
-				sleep(ctx, ahead)
-			}
-			return
-		}
+	now := time.Now()
+	p.mu.Lock()
+	if p.due.Before(now) {
+		p.due = now
+	}
+	p.due = p.due.Add(cost + time.Duration(size)*byteCost)
+	ahead := p.due.Sub(now) - paceBurst
+	p.mu.Unlock()
+	if ahead > shortestPause {
+		sleep(ctx, ahead)
 	}
 }
 
-func (p *pace) earn() { p.due.Add(-int64(answerWorth)) }
+func (p *pace) earn() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.due = p.due.Add(-answerWorth)
+}
 
 // costOf is the cost of a message that is not an awaited answer.
 func costOf(m *wire.Message) time.Duration {
@@ -63,18 +73,38 @@ func (s *Session) eventsOf(ctx context.Context, body io.Reader) *wire.EventReade
 	return events
 }
 
-// overrun paces the part of a line that is past the limit, and is read only to find its end.
-type overrun struct {
-	io.Reader
-	ctx  context.Context //nolint:containedctx // Read takes none.
-	pace *pace
-	left int // of the limit; whoever reads lines sets it before each
+// overran notes a message that was read up to the limit for nothing. Until then it looked like any large answer.
+func (p *pace) overran() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.waryUntil = time.Now().Add(waryFor)
 }
 
-func (o *overrun) Read(p []byte) (int, error) {
-	n, err := o.Reader.Read(p)
-	if o.left -= n; o.left < 0 {
-		o.pace.spend(o.ctx, 0, n)
+// freeBytes is how much of the next message is read at full speed.
+func (p *pace) freeBytes(limit int) int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.waryUntil.IsZero() && time.Now().Before(p.waryUntil) {
+		return min(waryBytes, limit)
+	}
+	return limit
+}
+
+// pacedReader paces what is read of a message past its free bytes.
+type pacedReader struct {
+	io.ReadCloser
+	ctx  context.Context //nolint:containedctx // Read takes none.
+	pace *pace
+	free int // whoever reads several messages sets it before each
+}
+
+func (r *pacedReader) Read(p []byte) (int, error) {
+	if r.free <= 0 {
+		p = p[:min(len(p), waryBytes)]
+	}
+	n, err := r.ReadCloser.Read(p)
+	if r.free -= n; r.free < 0 {
+		r.pace.spend(r.ctx, 0, n)
 	}
 	return n, err
 }

@@ -118,13 +118,16 @@ func (p *process) stop() {
 	<-p.exited
 }
 
-func (p *process) readMessages(link *duplex, stdout io.Reader) {
+func (p *process) readMessages(link *duplex, stdout io.ReadCloser) {
 	s := p.session
-	source := &overrun{Reader: stdout, ctx: s.life, pace: &s.pace}
+	source := &pacedReader{ReadCloser: stdout, ctx: s.life, pace: &s.pace}
 	lines := bufio.NewReaderSize(source, 64<<10)
 	for {
-		source.left = s.dialer.Limits.Bytes
+		source.free = s.pace.freeBytes(s.dialer.Limits.Bytes)
 		line, err := wire.ReadLine(lines, s.dialer.Limits.Bytes)
+		if errors.Is(err, wire.ErrTooLarge) {
+			s.pace.overran()
+		}
 		switch {
 		case err != nil && !errors.Is(err, wire.ErrTooLarge):
 			go p.stop() // With its output closed, it can answer nothing.

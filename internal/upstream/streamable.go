@@ -113,12 +113,24 @@ func (l *streamable) roundTrip(ctx context.Context, f *flight, m *wire.Message) 
 	if m.Method == wire.Initialize {
 		l.sessionID = resp.Header[wire.HeaderSession]
 	}
+	response, err := l.readReply(ctx, f, resp)
+	if errors.Is(err, wire.ErrTooLarge) {
+		l.session.pace.overran()
+	}
+	return response, err
+}
+
+func (l *streamable) readReply(ctx context.Context, f *flight, resp *http.Response) (_ *wire.Message, err error) {
+	body, limit := resp.Body, l.session.dialer.Limits.Bytes
+	if free := l.session.pace.freeBytes(limit); free < limit {
+		body = &pacedReader{ReadCloser: body, ctx: ctx, pace: &l.session.pace, free: free}
+	}
 	if isEventStream(resp) {
-		return l.readStream(ctx, f, resp.Body)
+		return l.readStream(ctx, f, body)
 	}
 
 	buffer := wire.NewBuffer()
-	if buffer.B, err = l.gate.ReadAll(ctx, buffer.B, resp.Body, resp.ContentLength, l.session.dialer.Limits.Bytes); err != nil {
+	if buffer.B, err = l.gate.ReadAll(ctx, buffer.B, body, resp.ContentLength, limit); err != nil {
 		return nil, err
 	}
 	response, err := l.dispatch(ctx, f, buffer.B, buffer)

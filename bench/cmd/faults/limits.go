@@ -18,7 +18,7 @@ const (
 	// memoryCapMiB is what the kernel lets Jackfield have, as RLIMIT_DATA.
 	memoryCapMiB = 512
 	// offenders is how many clients pass each limit at once.
-	offenders = 4
+	offenders = 8
 )
 
 // offence passes one limit, and fails unless that has the documented effect.
@@ -125,8 +125,9 @@ func (j *jackfield) offencesOfServers(many, endless string) []offence {
 			return j.call(toolCall{tool: "local_blob", arguments: fmt.Sprintf(`{"bytes":%d}`, 40*mebibyte)}).says(tooLarge)
 		}},
 		{"An answer nested 100,000 deep fails its call", func() error { return j.misbehaves("web", "deep").says("not a valid MCP message") }},
-		{"A list of over 10,000 tools fails its probe", j.probeSays(serverAt(many)["url"], "it lists more than 10000 tools")},
-		{"A list of endless pages fails its probe", j.probeSays(serverAt(endless)["url"], "its lists are larger than the limit")},
+		// A server has one probe at a time.
+		{"A list of over 10,000 tools fails its probe", sync.OnceValue(j.probeSays(serverAt(many)["url"], "it lists more than 10000 tools"))},
+		{"A list of endless pages fails its probe", sync.OnceValue(j.probeSays(serverAt(endless)["url"], "its lists are larger than the limit"))},
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"syscall"
 	"time"
@@ -49,6 +50,7 @@ type options struct {
 	short               bool
 	soakTime            time.Duration
 	jackfield, upstream string // the programs
+	misdeeds            regexp.Regexp
 	keep                bool
 }
 
@@ -59,6 +61,7 @@ func main() {
 	flag.DurationVar(&o.soakTime, "soak", 20*time.Minute, "length of a soak")
 	flag.StringVar(&o.jackfield, "jackfield", "", "try this `binary` instead of building one")
 	flag.StringVar(&o.upstream, "upstream", "", "use this `binary` of bench/cmd/upstream instead of building one")
+	flag.TextVar(&o.misdeeds, "misdeeds", regexp.MustCompile(""), "have a bad server do only what matches this `pattern`, such as flood")
 	flag.BoolVar(&o.keep, "keep", false, "keep the logs and databases")
 	flag.Usage = func() {
 		log.Print("Usage: faults [flags] [scenario...]\n\nScenarios:")

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -52,7 +53,7 @@ func (t *trial) misbehave(over transport) {
 	t.must(t.eventually(func() error { return errors.Join(j.echoes("good"), j.echoes("bad")) }))
 	before := j.mustVitals()
 	for _, m := range misdeeds {
-		if m.stdioOnly && bad["command"] == nil {
+		if m.stdioOnly && bad["command"] == nil || !t.misdeeds.MatchString(m.name) {
 			continue
 		}
 		title := fmt.Sprintf("%s, in %d calls: they fail, and the server is used again", m.title, m.calls)
@@ -61,7 +62,9 @@ func (t *trial) misbehave(over transport) {
 		} else if calm, troubled, err := j.timeBeside(m); err != nil {
 			t.fail(title, err)
 		} else {
-			t.claim(troubled <= maxSlowdown*calm, title+"; another's p99 is within 2×", "%.2f× (%.1f ms, from %.1f)", troubled/calm, troubled, calm)
+			ratio := median(troubled) / median(calm)
+			t.claim(ratio <= maxSlowdown, title+"; another's p99 is within 2×", "%.2f× of %.1f ms; worst round %.1f×",
+				ratio, median(calm), slices.Max(troubled)/median(calm))
 		}
 	}
 	j.claimSettles(before)
@@ -77,9 +80,8 @@ func (j *jackfield) during(m misdeed, meanwhile func() error) error {
 	return errors.Join(meanwhile(), calls.Wait(), j.t.eventually(func() error { return j.echoes("bad") }))
 }
 
-// timeBeside returns the medians of the rounds' 99th percentiles, in milliseconds.
-func (j *jackfield) timeBeside(m misdeed) (calm, troubled float64, _ error) {
-	var p99 [2][]float64
+// timeBeside returns each round's 99th percentile, in milliseconds.
+func (j *jackfield) timeBeside(m misdeed) (calm, troubled []float64, _ error) {
 	round := func(to *[]float64) error {
 		report, err := mcpload.Run(j.t.ctx, mcpload.Config{
 			Host: j.host(mcpload.SessionRevision), Work: mcpload.Work{Method: mcpload.CallTool, Tool: "good_echo", Workers: 8}, Duration: latencyRound,
@@ -91,9 +93,9 @@ func (j *jackfield) timeBeside(m misdeed) (calm, troubled float64, _ error) {
 		return unless(report.Clean(), "calls to the other server failed: %s", report.LastError)
 	}
 	for range latencyRounds {
-		if err := errors.Join(round(&p99[0]), j.during(m, func() error { return round(&p99[1]) })); err != nil {
-			return 0, 0, err
+		if err := errors.Join(round(&calm), j.during(m, func() error { return round(&troubled) })); err != nil {
+			return nil, nil, err
 		}
 	}
-	return median(p99[0]), median(p99[1]), nil
+	return calm, troubled, nil
 }
