@@ -47,7 +47,7 @@ test("three replicas behind nginx", { skip: withoutReplicas }, async (t) => {
     newer: { url: await serveFixture(t, stateless), onChange: "accept" },
     ledger: { url: `${ledger.origin}/mcp` },
   };
-  const replicas = await Replicas.start(t, servers, reachingOnly(guarded, provider.issuer));
+  const replicas = await Replicas.start(t, servers, reachingOnly(guarded, provider.issuer, ...Object.values(servers).map(({ url }) => url)));
   const api = async (route: string, body?: object) => {
     const [method, path] = route.split(" ");
     const headers = { ...bearer(replicas), "Content-Type": "application/json" };

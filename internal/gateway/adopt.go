@@ -78,9 +78,9 @@ func (x *exchange) readRow(ctx context.Context, id string) (state *shelved, seen
 }
 
 // passOn gives an answer or a cancellation that has no use here, or else the session's end, to the other
-// replicas: one that had the session before may still be finishing its calls.
+// replicas: one that had the session before may still be finishing its calls, or one may just have adopted it.
 func (x *exchange) passOn(s *session, m *wire.Message) {
-	if !s.wasAdopted.Load() {
+	if !s.wasAdopted.Load() && !x.seat.HasEnded() {
 		return
 	}
 	payload := []byte(s.host.ID + " ")

@@ -247,8 +247,8 @@ func (x *exchange) delete() {
 		x.reject(nil, refused)
 	default:
 		x.sessions.end(s)
-		x.passOn(s, nil)
-		if x.unshelve(s) != nil {
+		err := x.unshelve(s)
+		if x.passOn(s, nil); err != nil {
 			x.reject(nil, refuse(http.StatusServiceUnavailable, wire.CodeInternal, "The session has ended, but that could not be stored yet."))
 			return
 		}

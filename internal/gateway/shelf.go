@@ -103,9 +103,15 @@ func (g *Gateway) noteEnd(s *session) {
 }
 
 func (g *Gateway) keepWritingShelf() {
-	cluster.Every(g.life, time.Second, g.shelf.wake, func(context.Context) {
-		_ = g.writeShelf()
-		time.Sleep(shelfPause)
+	cluster.Every(g.life, time.Second, g.shelf.wake, func(ctx context.Context) {
+		pause := shelfPause
+		if g.writeShelf() != nil {
+			pause = time.Second
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+		}
 	})
 	_ = g.writeShelf()
 }
