@@ -56,7 +56,7 @@ func (s Self) metadata(authMethod string) oauthex.ClientRegistrationMetadata {
 		ClientName: "Jackfield", RedirectURIs: []string{s.RedirectURL}, ApplicationType: "web", TokenEndpointAuthMethod: authMethod,
 		GrantTypes: []string{"authorization_code", "refresh_token"}, ResponseTypes: []string{"code"},
 	}
-	if u, err := url.Parse(s.RedirectURL); err == nil {
+	if u, err := url.Parse(s.RedirectURL); err == nil && u.Scheme == "http" { // A provider refuses a native client at https://localhost.
 		if addr, _ := netip.ParseAddr(u.Hostname()); addr.IsLoopback() || u.Hostname() == "localhost" {
 			m.ApplicationType = "native"
 		}
