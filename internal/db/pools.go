@@ -1,6 +1,7 @@
 package db
 
 import (
+	"database/sql"
 	"errors"
 	"fmt"
 	"net/url"
@@ -21,7 +22,11 @@ func sqlitePool(path, options string) (*sqlx.DB, error) {
 	}
 	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	// LIKE minds case as PostgreSQL's does, which is also faster.
-	return sqlx.Open("sqlite", location.String()+"?_pragma=busy_timeout(2000)&_pragma=foreign_keys(1)&_pragma=case_sensitive_like(1)"+options)
+	connector, err := sqlite.NewConnector(location.String() + "?_pragma=busy_timeout(2000)&_pragma=foreign_keys(1)&_pragma=case_sensitive_like(1)" + options)
+	if err != nil {
+		return nil, err
+	}
+	return sqlx.NewDb(sql.OpenDB(keepingConnector{connector}), "sqlite"), nil
 }
 
 func parseAddress(address string) (*pgx.ConnConfig, error) {
