@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/jackfield-mcp/jackfield/internal/connection"
@@ -57,36 +58,47 @@ type row struct {
 	CreatedAt        db.Time
 	Draft, Published Spec
 	Version          int
+	IsAsPublished    bool // when it was read
 
 	thing identity.Thing
 }
 
+func (r row) sharedBy(access identity.Access) identity.Thing {
+	return access.To(identity.Thing{ID: r.ID, CreatedBy: r.CreatedBy, Reserved: r.IsBuiltin})
+}
+
+// readAtOnce bounds the ids in one query.
+const readAtOnce = 100
+
 var permissions = []identity.Permission{identity.ViewAgents, identity.RunAgents, identity.EditAgents, identity.PublishAgents}
 
-// rows returns one of the organization's agents or, given no slug, all.
-func (a *Agents) rows(ctx context.Context, q db.Querier, actor *identity.Actor, slug string) ([]row, error) {
-	query, args, only := `
-		SELECT a.*, v.spec AS published FROM agents a LEFT JOIN agent_versions v ON v.agent_id = a.id AND v.version = a.version
-		WHERE a.org_id = $1`, []any{actor.OrgID}, ""
-	if slug != "" {
-		query, args = query+` AND a.slug = $2`, append(args, slug)
-	}
-	rows, err := db.All[row](ctx, q, query, args...)
+// rows returns the organization's agents that meet a condition on $2 and onwards.
+func (a *Agents) rows(ctx context.Context, q db.Querier, actor *identity.Actor, condition string, args ...any) ([]row, error) {
+	// Most drafts are as they were published, and are then decoded once.
+	rows, err := db.All[row](ctx, q, `
+		SELECT a.*, NULLIF(v.spec, a.draft) AS published, COALESCE(v.spec = a.draft, FALSE) AS is_as_published
+		FROM agents a LEFT JOIN agent_versions v ON v.agent_id = a.id AND v.version = a.version
+		WHERE a.org_id = $1 AND `+condition, append([]any{actor.OrgID}, args...)...)
 	if err != nil || len(rows) == 0 {
 		return nil, err
-	} else if len(rows) == 1 {
-		only = rows[0].ID
 	}
-	access, err1 := identity.AccessOf(ctx, q, actor, only)
+	ids := make([]string, len(rows))
+	for i, r := range rows {
+		ids[i] = r.ID
+	}
+	access, err1 := identity.AccessAmong(ctx, q, actor, ids)
 	deleted, err2 := deletedIn(ctx, q, actor.OrgID)
 	for i := range rows {
 		r := &rows[i]
-		r.thing = access.To(identity.Thing{ID: r.ID, CreatedBy: r.CreatedBy, Reserved: r.IsBuiltin})
+		r.thing = r.sharedBy(access)
 		if r.IsBuiltin {
 			for _, c := range a.connections.Deployed() {
 				r.Draft.MCPServers = append(r.Draft.MCPServers, Binding{Account: OrganizationAccount, ConnectionID: c.ID})
 			}
+		}
+		if r.IsBuiltin || r.IsAsPublished {
 			r.Published = r.Draft
+			r.Published.Capabilities = slices.Clone(r.Draft.Capabilities) // An edit changes the draft's in place.
 		}
 		r.Draft, r.Published = r.Draft.without(deleted), r.Published.without(deleted)
 	}
@@ -103,7 +115,7 @@ func (a *Agents) find(ctx context.Context, q db.Querier, actor *identity.Actor, 
 	if identity.CheckSlug("slug", slug) != nil {
 		return row{}, fault.NoSuch("agent")
 	}
-	rows, err := a.rows(ctx, q, actor, slug)
+	rows, err := a.rows(ctx, q, actor, `a.slug = $2`, slug)
 	switch {
 	case err != nil || len(rows) == 0:
 		return row{}, cmp.Or(err, fault.NoSuch("agent"))
@@ -132,7 +144,7 @@ func (s Spec) id() string {
 	return hex.EncodeToString(sum[:12])
 }
 
-func same(a, b Spec) bool { return a.id() == b.id() }
+func same(a, b Spec) bool { return reflect.DeepEqual(a, b) || a.id() == b.id() }
 
 // Get returns an agent.
 func (a *Agents) Get(ctx context.Context, actor *identity.Actor, slug string) (Agent, error) {
@@ -140,22 +152,38 @@ func (a *Agents) Get(ctx context.Context, actor *identity.Actor, slug string) (A
 	return a.view(actor, r), err
 }
 
-func (a *Agents) visible(ctx context.Context, actor *identity.Actor) ([]row, error) {
-	rows, err := a.rows(ctx, a.db.Read, actor, "")
+func (a *Agents) visible(ctx context.Context, actor *identity.Actor, condition string, args ...any) ([]row, error) {
+	rows, err := a.rows(ctx, a.db.Read, actor, condition, args...)
 	return slices.DeleteFunc(rows, func(r row) bool { return !actor.Can(identity.ViewAgents, r.thing) }), err
 }
 
 // List returns a page of the agents that the actor can see.
 func (a *Agents) List(ctx context.Context, actor *identity.Actor, p db.Paging) (db.Page[Agent], error) {
-	rows, err := a.visible(ctx, actor)
-	if err == nil && len(rows) == 0 {
-		err = actor.Require(identity.ViewAgents)
+	// Specs are read only for the page.
+	all, err1 := db.All[row](ctx, a.db.Read, `SELECT id, slug, is_builtin, created_by FROM agents WHERE org_id = $1`, actor.OrgID)
+	access, err2 := identity.AccessOf(ctx, a.db.Read, actor, "")
+	all = slices.DeleteFunc(all, func(r row) bool { return !actor.Can(identity.ViewAgents, r.sharedBy(access)) })
+	if err := cmp.Or(err1, err2); err != nil || len(all) == 0 {
+		return db.Whole[Agent](nil), cmp.Or(err, actor.Require(identity.ViewAgents))
 	}
-	agents := make([]Agent, len(rows))
-	for i, r := range rows {
-		agents[i] = a.view(actor, r)
+	wanted := db.Slice(all, p, func(r row) string { return r.Slug })
+	page := db.Page[Agent]{Items: []Agent{}, NextCursor: wanted.NextCursor}
+	for some := range slices.Chunk(wanted.Items, readAtOnce) {
+		ids := make([]string, len(some))
+		for i, r := range some {
+			ids[i] = r.ID
+		}
+		list, args := db.Among(ids, actor.OrgID)
+		rows, err := a.visible(ctx, actor, `a.id IN `+list, args[1:]...)
+		if err != nil {
+			return page, err
+		}
+		slices.SortFunc(rows, func(a, b row) int { return cmp.Compare(a.Slug, b.Slug) })
+		for _, r := range rows {
+			page.Items = append(page.Items, a.view(actor, r))
+		}
 	}
-	return db.Slice(agents, p, func(agent Agent) string { return agent.Slug }), err
+	return page, nil
 }
 
 // Runnable returns the published spec of an agent that the actor may use.
@@ -196,20 +224,35 @@ func (a *Agents) MayRun(tx *identity.Tx, slug string) error {
 
 // FillUsedBy says which published agents bind each connection.
 func (a *Agents) FillUsedBy(ctx context.Context, actor *identity.Actor, views []connection.View) error {
-	rows, err := a.visible(ctx, actor)
+	keyOf := func(v connection.View) string {
+		if v.Scope == connection.Personal {
+			return v.CatalogKey
+		}
+		return v.ID
+	}
+	// For a few, searching the specs' text is quicker than decoding them all.
+	const few = 20
+	condition, args := `TRUE`, []any{}
+	if len(views) <= few {
+		condition = `a.is_builtin`
+		for _, v := range views {
+			if key, _ := db.JSON(keyOf(v)); keyOf(v) != "" { // A string always encodes.
+				args = append(args, db.Containing(key.(string)))
+				condition += fmt.Sprintf(` OR v.spec LIKE $%d ESCAPE '\'`, len(args)+1)
+			}
+		}
+	}
+	rows, err := a.visible(ctx, actor, `(`+condition+`)`, args...)
 	users := map[string][]string{} // by connection id, or by service
 	for _, r := range rows {
 		for _, b := range r.Published.MCPServers {
-			key := cmp.Or(b.ConnectionID, b.CatalogKey)
-			users[key] = append(users[key], r.Slug)
+			if key := cmp.Or(b.ConnectionID, b.CatalogKey); key != "" {
+				users[key] = append(users[key], r.Slug)
+			}
 		}
 	}
 	for i, v := range views {
-		key := v.ID
-		if v.Scope == connection.Personal {
-			key = v.CatalogKey
-		}
-		views[i].UsedBy = append(v.UsedBy, slices.Sorted(slices.Values(users[key]))...)
+		views[i].UsedBy = append(v.UsedBy, slices.Sorted(slices.Values(users[keyOf(v)]))...)
 	}
 	return err
 }

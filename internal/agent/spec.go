@@ -119,14 +119,16 @@ func (a *Agents) checkPublishable(tx *identity.Tx, spec Spec) error {
 	for _, check := range a.Checks {
 		problems = append(problems, check(tx, spec))
 	}
+	found, err := a.connections.ByIDs(tx.Ctx, tx, tx.Actor, spec.ConnectionIDs())
+	if err != nil {
+		return err
+	}
 	bound, names := map[string]bool{}, map[string]bool{}
 	for i, b := range spec.MCPServers {
 		if b.Account != OrganizationAccount {
 			continue
 		}
-		switch f, err := a.connections.ByID(tx.Ctx, tx, tx.Actor, b.ConnectionID); {
-		case err != nil && fault.KindOf(err) == "":
-			return err
+		switch f := found[b.ConnectionID]; {
 		case f.Scope == connection.Personal:
 			refuse(i, "connection_id", "%s is a personal connection; bind its service with account personal, and each caller uses their own", f.Name)
 		case !f.Usable:

@@ -79,13 +79,20 @@ func (a *Agents) asDocument(ctx context.Context, actor *identity.Actor, spec Spe
 		ModelSettings: spec.ModelSettings, MaxSteps: spec.MaxSteps, Budget: spec.Budget,
 		Capabilities: spec.Capabilities, SkillIDs: spec.SkillIDs, CollectionIDs: spec.CollectionIDs,
 	}
+	bound, err1 := a.connections.ByIDs(ctx, a.db.Read, actor, spec.ConnectionIDs())
+	var names []string
+	for _, f := range bound {
+		names = append(names, f.Name)
+	}
+	named, err2 := a.connections.AllNamed(ctx, actor, names)
+	if err := errors.Join(err1, err2); err != nil {
+		return doc, err
+	}
 	for _, b := range spec.MCPServers {
 		out := documentBinding{Account: b.Account, ConnectionID: b.ConnectionID, CatalogKey: b.CatalogKey, Approval: b.Approval, Rules: b.Rules}
 		// A name is used only where it would be read back as this very connection.
-		if f, err := a.connections.ByID(ctx, a.db.Read, actor, b.ConnectionID); err == nil {
-			if named, _ := a.connections.Named(ctx, a.db.Read, actor, f.Name); named.ID == f.ID {
-				out.Connection, out.ConnectionID = f.Name, ""
-			}
+		if f, exists := bound[b.ConnectionID]; exists && named[f.Name].ID == f.ID {
+			out.Connection, out.ConnectionID = f.Name, ""
 		}
 		if b.AllowedTools != nil {
 			if err := out.AllowedTools.Encode(b.AllowedTools); err != nil {

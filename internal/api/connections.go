@@ -25,7 +25,7 @@ func (s *server) addConnectionsOf(path, command, whose string, personal bool) {
 		withUsers(s, func(ctx cx, a actor, in *body[connection.Fields]) (connection.View, error) {
 			return s.Connections.Create(ctx, a, personal, in.Body)
 		}))
-	reply(s, op("GET "+path, command+" list", "List the servers connected "+whose), func(ctx cx, a actor, in *db.Paging) (db.Page[connection.View], error) {
+	reply(s, op("GET "+path, command+" list", "List the servers connected "+whose), func(ctx cx, a actor, in *connection.Filter) (db.Page[connection.View], error) {
 		page, err := s.Connections.List(ctx, a, personal, *in)
 		if err != nil {
 			return page, err

@@ -47,7 +47,7 @@ func judgeOf(ctx context.Context, q db.Querier, actor *identity.Actor) (j judge,
 
 func groupsOf(ctx context.Context, q db.Querier, actor *identity.Actor) ([]string, error) {
 	return db.All[string](ctx, q, `
-		SELECT g.name FROM member_groups g JOIN group_members gm ON gm.group_id = g.id WHERE g.org_id = $1 AND gm.member_id = $2`, actor.OrgID, actor.MemberID)
+		SELECT g.name FROM group_members gm JOIN member_groups g ON g.id = gm.group_id WHERE gm.org_id = $1 AND gm.member_id = $2`, actor.OrgID, actor.MemberID)
 }
 
 func (j judge) isNamedBy(a Approval) bool {

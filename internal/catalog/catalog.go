@@ -86,7 +86,11 @@ func ByURL(u *url.URL) (Entry, bool) { return byURL(curated(), u) }
 
 func byURL(entries []Entry, u *url.URL) (Entry, bool) {
 	var found []Entry
+	host := strings.ToLower(u.Hostname())
 	for _, entry := range entries {
+		if !strings.Contains(strings.ToLower(entry.URL), host) { // Parsing them all would be most of the work.
+			continue
+		}
 		listed, err := url.Parse(entry.URL)
 		if entry.URL != "" && err == nil && pathOf(listed) == pathOf(u) && egress.SameOrigin(listed, u) {
 			found = append(found, entry)

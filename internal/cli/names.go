@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,7 +14,7 @@ import (
 
 // list is where the API lists a kind of thing, and which fields tell its items apart.
 type list struct {
-	path  string
+	path  string // and query
 	id    string // the field that the API takes
 	names string // the fields that a person may type instead, the best first
 	about string // the fields that describe it
@@ -32,8 +33,8 @@ type entry struct {
 }
 
 var (
-	connectionList = list{"/mcp-connections", "id", "name", "scope label"}
-	accountList    = list{"/me/mcp-connections", "id", "name", "scope label"}
+	connectionList = list{"/mcp-connections?brief=true", "id", "name", "scope label"}
+	accountList    = list{"/me/mcp-connections?brief=true", "id", "name", "scope label"}
 	memberList     = list{"/members", "id", "email name", "name role"}
 	groupList      = list{"/groups", "id", "name", ""}
 
@@ -50,7 +51,10 @@ var (
 	agents      = kind{"agent", []list{{"/agents", "slug", "", "name"}}}
 )
 
-var idPattern = regexp.MustCompile(`^[a-z]{3}_[a-z0-9]{21}$`)
+var (
+	idPattern    = regexp.MustCompile(`^[a-z]{3}_[a-z0-9]{21}$`)
+	plainAddress = regexp.MustCompile(`^[!-~]{1,64}@[!-~]{1,100}$`)
+)
 
 func (l list) entryOf(item wire.Object) entry {
 	texts := func(fields string) (found []string) {
@@ -69,7 +73,8 @@ func (k kind) entries(v *invocation) (all []entry, err error) {
 	refused := 0
 	for _, l := range k.lists {
 		if _, ok := v.listed[l.path]; !ok {
-			items, err := v.client.all(v.cmd.Context(), request{method: http.MethodGet, path: l.path})
+			address, _ := url.Parse(l.path) // It is ours, and escaped.
+			items, err := v.client.all(v.cmd.Context(), request{method: http.MethodGet, path: address.Path, query: address.Query()})
 			if hasStatus(err, http.StatusForbidden) && refused < len(k.lists)-1 {
 				refused++
 				continue
@@ -91,6 +96,11 @@ func (k kind) entries(v *invocation) (all []entry, err error) {
 func (k kind) idOf(v *invocation, text string) (string, error) {
 	if idPattern.MatchString(text) {
 		return text, nil
+	}
+	k.lists = slices.Clone(k.lists)
+	// There may be very many members, so the server finds an address. Only here is a name compared without regard to case beyond ASCII.
+	if i := slices.Index(k.lists, memberList); i >= 0 && plainAddress.MatchString(text) {
+		k.lists[i].path += "?q=" + url.QueryEscape(text)
 	}
 	entries, err := k.entries(v)
 	if err != nil {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
@@ -32,13 +30,13 @@ func (r *Registry) find(ctx context.Context, q db.Querier, actor *identity.Actor
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
-	only := ""
-	if len(rows) == 1 {
-		only = rows[0].ID
+	ids := make([]string, len(rows))
+	for i, row := range rows {
+		ids[i] = row.ID
 	}
-	access, err := identity.AccessOf(ctx, q, actor, only)
+	access, err := identity.AccessAmong(ctx, q, actor, ids)
 
-	var found []Found
+	found := make([]Found, 0, len(rows))
 	for _, row := range rows {
 		f := Found{Row: row, thing: access.To(row.thing())}
 		if row.Scope == Personal {
@@ -61,6 +59,11 @@ func (r *Registry) find(ctx context.Context, q db.Querier, actor *identity.Actor
 	return found, err
 }
 
+func (r *Registry) findAmong(ctx context.Context, q db.Querier, actor *identity.Actor, column string, values []string) ([]Found, error) {
+	list, args := db.Among(values, "the organization", "the person")
+	return r.find(ctx, q, actor, column+` IN `+list, args[2:]...)
+}
+
 // ByID returns a connection that the actor's organization or person has, whatever the actor may do with it.
 func (r *Registry) ByID(ctx context.Context, q db.Querier, actor *identity.Actor, id string) (Found, error) {
 	found, err := r.find(ctx, q, actor, `id = $3`, id)
@@ -75,11 +78,7 @@ func (r *Registry) ByIDs(ctx context.Context, q db.Querier, actor *identity.Acto
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	places, args := make([]string, len(ids)), make([]any, len(ids))
-	for i, id := range ids {
-		places[i], args[i] = "$"+strconv.Itoa(i+3), id
-	}
-	found, err := r.find(ctx, q, actor, `id IN (`+strings.Join(places, ", ")+`)`, args...)
+	found, err := r.findAmong(ctx, q, actor, "id", ids)
 	byID := make(map[string]Found, len(found))
 	for _, f := range found {
 		byID[f.ID] = f
@@ -124,7 +123,10 @@ func (r *Registry) Usable(ctx context.Context, actor *identity.Actor, id string)
 
 // Visible returns every connection that the actor can see: the organization's, then their own.
 func (r *Registry) Visible(ctx context.Context, actor *identity.Actor) ([]Found, error) {
-	found, err := r.find(ctx, r.db.Read, actor, `TRUE`)
+	return visibleOf(r.find(ctx, r.db.Read, actor, `TRUE`))
+}
+
+func visibleOf(found []Found, err error) ([]Found, error) {
 	return slices.DeleteFunc(found, func(f Found) bool { return !f.Visible }), err
 }
 
@@ -143,6 +145,26 @@ func (r *Registry) Named(ctx context.Context, q db.Querier, actor *identity.Acto
 		return Found{}, actor.Lacks(identity.UseServers, name)
 	}
 	return Found{}, unseen(actor, "server")
+}
+
+// AllNamed is Named for many, in one query. The names that lead nowhere are left out.
+func (r *Registry) AllNamed(ctx context.Context, actor *identity.Actor, names []string) (map[string]Found, error) {
+	if len(names) == 0 || actor.Agent != "" {
+		return nil, nil
+	}
+	found, err := r.findAmong(ctx, r.db.Read, actor, "name", names)
+	byName := make(map[string]Found, len(found))
+	for _, f := range slices.Backward(found) {
+		if f.Usable {
+			byName[f.Name] = f
+		}
+	}
+	return byName, err
+}
+
+// Own returns the actor's own connections.
+func (r *Registry) Own(ctx context.Context, actor *identity.Actor) ([]Found, error) {
+	return visibleOf(r.find(ctx, r.db.Read, actor, `scope = $3`, Personal))
 }
 
 // Accounts returns the actor's own connections to a service, oldest first, and none if no person is behind the actor.

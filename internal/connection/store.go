@@ -47,8 +47,17 @@ func (r *Registry) fingerprint(scope Scope, access Access) string {
 
 // loadProbe returns a connection's last probe; given a fingerprint, only if it was made with that.
 func loadProbe(ctx context.Context, q db.Querier, row Row, fingerprint string) (knowledge, error) {
+	return readProbe(ctx, q, row, fingerprint, `*`)
+}
+
+// loadStatus is loadProbe without the lists.
+func loadStatus(ctx context.Context, q db.Querier, row Row, fingerprint string) (knowledge, error) {
+	return readProbe(ctx, q, row, fingerprint, `fingerprint, state, reason, detail, checked_at`)
+}
+
+func readProbe(ctx context.Context, q db.Querier, row Row, fingerprint, columns string) (knowledge, error) {
 	known := knowledge{status: Status{State: Starting}}
-	p, err := db.One[storedProbe](ctx, q, "probe", `SELECT * FROM probes WHERE org_id = $1 AND connection_id = $2`, row.OrgID, row.ID)
+	p, err := db.One[storedProbe](ctx, q, "probe", `SELECT `+columns+` FROM probes WHERE org_id = $1 AND connection_id = $2`, row.OrgID, row.ID)
 	if fault.KindOf(err) == fault.NotFound || fingerprint != "" && p.Fingerprint != fingerprint {
 		return known, nil
 	} else if err != nil {

@@ -92,32 +92,45 @@ func (r *Registry) Get(ctx context.Context, actor *identity.Actor, id string) (V
 
 // Views completes connections that were found for the actor.
 func (r *Registry) Views(ctx context.Context, actor *identity.Actor, found []Found) ([]View, error) {
+	return r.views(ctx, actor, found, false)
+}
+
+func (r *Registry) views(ctx context.Context, actor *identity.Actor, found []Found, brief bool) ([]View, error) {
 	views := make([]View, len(found))
 	org, err := identity.OrganizationByID(ctx, r.db.Read, actor.OrgID)
 	for i := 0; i < len(found) && err == nil; i++ {
-		views[i], err = r.view(ctx, org, found[i])
+		views[i], err = r.view(ctx, org, found[i], brief)
 	}
 	return views, err
 }
 
+// Filter asks for a page of connections.
+type Filter struct {
+	db.Paging
+	Brief bool `query:"brief" doc:"Leaves out what takes reading the servers' lists: tools, waiting_changes, transport and revision."`
+}
+
 // List returns a page of the connections that the actor can see: their own, or else the organization's.
-func (r *Registry) List(ctx context.Context, actor *identity.Actor, personal bool, p db.Paging) (page db.Page[View], err error) {
+func (r *Registry) List(ctx context.Context, actor *identity.Actor, personal bool, filter Filter) (page db.Page[View], err error) {
 	if err = actor.RequireUnscoped(); personal {
 		err = requirePersonal(actor)
 	}
 	if err != nil {
 		return page, err
 	}
-	found, err := r.find(ctx, r.db.Read, actor, `(scope = $3) = $4`, Personal, personal)
+	condition := `scope <> $3`
+	if personal {
+		condition = `scope = $3`
+	}
+	found, err := visibleOf(r.find(ctx, r.db.Read, actor, condition, Personal))
 	if err != nil {
 		return page, err
 	}
-	found = slices.DeleteFunc(found, func(f Found) bool { return !f.Visible })
 	key := func(f Found) string { return f.Name + " " + string(f.Scope) }
-	rows := db.Slice(found, p, key)
+	rows := db.Slice(found, filter.Paging, key)
 
 	page.NextCursor = rows.NextCursor
-	page.Items, err = r.Views(ctx, actor, rows.Items)
+	page.Items, err = r.views(ctx, actor, rows.Items, filter.Brief)
 	for _, view := range page.Items {
 		for i := range view.Tools {
 			view.Tools[i].Description = ""
@@ -127,11 +140,15 @@ func (r *Registry) List(ctx context.Context, actor *identity.Actor, personal boo
 }
 
 // state returns what is known of a connection, without bringing it to life. One that cannot be used is failing, whatever its server last said.
-func (r *Registry) state(ctx context.Context, org identity.Organization, row Row) (c *Connection, known knowledge, err error) {
+func (r *Registry) state(ctx context.Context, org identity.Organization, row Row, brief bool) (c *Connection, known knowledge, err error) {
 	var unusable error
+	load := loadProbe
+	if brief {
+		load = loadStatus
+	}
 	if c = r.living(row.ID); c != nil && c.Revision == row.Revision {
 		known = *c.Server.known.Load()
-	} else if known, err = loadProbe(ctx, r.db.Read, row, ""); err == nil && row.IsEnabled && row.Scope != Deployment {
+	} else if known, err = load(ctx, r.db.Read, row, ""); err == nil && row.IsEnabled && row.Scope != Deployment {
 		c = &Connection{Row: row}
 		_, _, unusable = r.loadOnce(ctx, row)
 	} else {
@@ -147,10 +164,12 @@ func (r *Registry) state(ctx context.Context, org identity.Organization, row Row
 	return c, known, err
 }
 
-func (r *Registry) view(ctx context.Context, org identity.Organization, f Found) (View, error) {
-	c, known, err := r.state(ctx, org, f.Row)
+func (r *Registry) view(ctx context.Context, org identity.Organization, f Found, brief bool) (View, error) {
+	c, known, err := r.state(ctx, org, f.Row, brief)
 	if err != nil {
 		return View{}, err
+	} else if brief {
+		known = knowledge{status: known.status}
 	}
 	v := View{
 		ID: f.ID, Scope: f.Scope, Name: f.Name, Label: f.Label, URL: f.ShownURL, IsAPI: f.IsAPI(), HasToken: f.HasToken, CatalogKey: f.CatalogKey,
@@ -164,19 +183,9 @@ func (r *Registry) view(ctx context.Context, org identity.Organization, f Found)
 	if f.Manageable {
 		v.Detail = known.status.Detail
 	}
-	// The fullest listing has every tool that an allow-list might name.
-	listing, waiting, err := r.fullestListing(ctx, f.Row, known)
-	if err != nil {
-		return View{}, err
-	}
-	if v.OnChange, v.WaitingChanges = f.OnChange, waiting; listing != nil {
-		for _, raw := range listing.Lists[wire.Tools] {
-			tool := wire.ObjectOf(raw)
-			v.Tools = append(v.Tools, ToolSummary{
-				Name: tool.Text("name"), Description: tool.Text("description"),
-				ReadOnly: tool.Object("annotations").True("readOnlyHint"), Allowed: c.Allows(tool.Text("name")),
-				Tokens: wire.Tokens(tool.Get("name"), tool.Get("description"), tool.Get("inputSchema")), Definition: raw,
-			})
+	if v.OnChange = f.OnChange; !brief {
+		if err := r.addTools(ctx, &v, c, known); err != nil {
+			return View{}, err
 		}
 	}
 	if err := r.addSignIn(ctx, &v, f.Row); err != nil {
@@ -187,4 +196,21 @@ func (r *Registry) view(ctx context.Context, org identity.Organization, f Found)
 		v.Credentials = append(v.Credentials, Credential{use.Name, use.ConfirmedBy != ""})
 	}
 	return v, err
+}
+
+func (r *Registry) addTools(ctx context.Context, v *View, c *Connection, known knowledge) error {
+	// The fullest listing has every tool that an allow-list might name.
+	listing, waiting, err := r.fullestListing(ctx, c.Row, known)
+	if v.WaitingChanges = waiting; listing == nil {
+		return err
+	}
+	for _, raw := range listing.Lists[wire.Tools] {
+		tool := wire.ObjectOf(raw)
+		v.Tools = append(v.Tools, ToolSummary{
+			Name: tool.Text("name"), Description: tool.Text("description"),
+			ReadOnly: tool.Object("annotations").True("readOnlyHint"), Allowed: c.Allows(tool.Text("name")),
+			Tokens: wire.Tokens(tool.Get("name"), tool.Get("description"), tool.Get("inputSchema")), Definition: raw,
+		})
+	}
+	return nil
 }

@@ -98,10 +98,11 @@ func bindingFor(whose string) agent.Binding {
 	return agent.Binding{Account: agent.OrganizationAccount, ConnectionID: whose}
 }
 
-func (v *visit) builder(ctx context.Context, a agent.Agent) (builder, error) {
+// cards returns those of an agent's bindings from first to before end.
+func (v *visit) cards(ctx context.Context, a agent.Agent, first, end int) (cards []serverCard, err error) {
 	found, err := v.Connections.Visible(ctx, v.actor)
 	if err != nil {
-		return builder{}, err
+		return nil, err
 	}
 	byID, byService := map[string]connection.Found{}, map[string][]connection.Found{}
 	for _, f := range found {
@@ -109,11 +110,10 @@ func (v *visit) builder(ctx context.Context, a agent.Agent) (builder, error) {
 			byService[f.CatalogKey] = append(byService[f.CatalogKey], f)
 		}
 	}
-	b := builder{Agent: a}
-	for i, binding := range a.MCPServers {
-		card, source := serverCard{Binding: binding, Index: i}, byID[binding.ConnectionID]
+	for i, binding := range a.MCPServers[first:end] {
+		card, source := serverCard{Binding: binding, Index: first + i}, byID[binding.ConnectionID]
 		if card.Service, err = v.Catalog.Entry(ctx, cmp.Or(source.CatalogKey, binding.CatalogKey)); err != nil {
-			return b, err
+			return nil, err
 		}
 		for _, f := range byService[card.Service.Key] {
 			isOwn := f.Scope == connection.Personal
@@ -129,15 +129,22 @@ func (v *visit) builder(ctx context.Context, a agent.Agent) (builder, error) {
 		if source.ID != "" {
 			views, err := v.Connections.Views(ctx, v.actor, []connection.Found{source})
 			if err != nil {
-				return b, err
+				return nil, err
 			}
 			card.Source = views[0]
 		} else if card.isPlatform() {
 			card.Source = sourceOf(v.Builtins.PlatformServer())
 		}
-		b.Cards = append(b.Cards, card)
+		cards = append(cards, card)
 	}
+	return cards, nil
+}
 
+func (v *visit) builder(ctx context.Context, a agent.Agent) (b builder, err error) {
+	b.Agent = a
+	if b.Cards, err = v.cards(ctx, a, 0, len(a.MCPServers)); err != nil {
+		return b, err
+	}
 	if b.Models, err = v.chatModels(ctx); err != nil {
 		return b, err
 	}

@@ -154,11 +154,10 @@ func (v *visit) services(ctx context.Context, found []connection.Found) ([]servi
 }
 
 func showOwnAccounts(ctx context.Context, v *visit) error {
-	found, err := v.Connections.Visible(ctx, v.actor)
+	found, err := v.Connections.Own(ctx, v.actor)
 	if err != nil {
 		return err
 	}
-	found = slices.DeleteFunc(found, func(f connection.Found) bool { return f.Scope != connection.Personal })
 	sortByService(found)
 	services, err := v.services(ctx, found)
 	if err != nil {

@@ -2,7 +2,6 @@ package console
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -95,16 +94,19 @@ func (v *visit) binding(a agent.Agent) (int, error) {
 }
 
 func showAgentRules(ctx context.Context, v *visit, a agent.Agent) error {
-	i, missing := v.binding(a)
-	b, err := v.builder(ctx, a)
+	i, err := v.binding(a)
+	if err != nil {
+		return err
+	}
+	cards, err := v.cards(ctx, a, i, i+1)
 	var trials []approval.Trial
 	if err == nil && a.MayEdit {
 		trials, err = v.Approvals.AgentTrials(ctx, v.actor, a.Slug)
 	}
-	if err = errors.Join(missing, err); err != nil {
+	if err != nil {
 		return err
 	}
-	card := b.Cards[i]
+	card, b := cards[0], builder{Agent: a}
 	return v.showAgentPage(a, agentRules(a, card, ruleList{card.field() + ".rules", card.Rules, card.offeredTools(), b.mayChange()}, trials))
 }
 

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/jmoiron/sqlx"
@@ -34,6 +35,16 @@ func Text(text string) string {
 // Containing returns the pattern for LIKE … ESCAPE '\' that finds a text anywhere.
 func Containing(text string) string {
 	return "%" + strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace(text) + "%"
+}
+
+// Among returns the list for an IN, and a query's arguments with the list's added.
+func Among(values []string, args ...any) (list string, all []any) {
+	places := []string{"NULL"} // PostgreSQL takes no empty list.
+	for _, value := range values {
+		args = append(args, value)
+		places = append(places, "$"+strconv.Itoa(len(args)))
+	}
+	return "(" + strings.Join(places[min(len(values), 1):], ", ") + ")", args
 }
 
 // One returns the query's row. If there is none, the fault says that there is no such thing.

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	faster "github.com/go-json-experiment/json/v1" // encoding/json's rules on a quicker decoder
 )
 
 var lastID atomic.Int64
@@ -65,5 +67,5 @@ func ScanJSON(src, into any) error {
 	if err := text.Scan(src); err != nil || !text.Valid {
 		return err
 	}
-	return json.Unmarshal([]byte(text.String), into)
+	return faster.Unmarshal([]byte(text.String), into)
 }

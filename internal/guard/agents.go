@@ -82,12 +82,16 @@ func (g *Guards) Exposure(ctx context.Context, actor *identity.Actor, slug strin
 		return Exposure{}, err
 	}
 	e.Private, e.Untrusted, e.WayOut = []string{}, []string{}, []string{}
+	bound, err := g.Connections.ByIDs(ctx, g.DB.Read, actor, a.ConnectionIDs())
+	if err != nil {
+		return e, err
+	}
 	for _, b := range a.MCPServers {
 		if b.Account == agent.PlatformAccount {
 			e.addOwn(g.Builtins.PlatformServer(), b.AllowedTools)
 			continue
 		}
-		name, labels, err := g.labelsBroughtBy(ctx, actor, b)
+		name, labels, err := g.labelsBroughtBy(ctx, actor, b, bound[b.ConnectionID])
 		if err != nil {
 			return e, err
 		}
@@ -101,32 +105,34 @@ func (g *Guards) Exposure(ctx context.Context, actor *identity.Actor, slug strin
 	return e, err
 }
 
-func (g *Guards) labelsBroughtBy(ctx context.Context, actor *identity.Actor, b agent.Binding) (name string, labels []Label, err error) {
-	found := make([]connection.Found, 1)
+func (g *Guards) labelsBroughtBy(ctx context.Context, actor *identity.Actor, b agent.Binding, shared connection.Found) (name string, labels []Label, err error) {
+	found := []connection.Found{shared}
 	if b.Account == agent.PersonalAccount {
 		found, err = g.Connections.Accounts(ctx, actor, b.CatalogKey)
-	} else if found[0], err = g.Connections.ByID(ctx, g.DB.Read, actor, b.ConnectionID); fault.KindOf(err) == fault.NotFound {
+	} else if shared.ID == "" {
 		return "", nil, nil
-	} else if name = b.ConnectionID; found[0].Visible { // A restricted connection counts, but is not named.
-		name = found[0].Name
+	} else if name = b.ConnectionID; shared.Visible { // A restricted connection counts, but is not named.
+		name = shared.Name
 	}
 	if name = cmp.Or(name, b.CatalogKey); err != nil || len(found) == 0 {
 		defaults := defaultsOf(connection.Row{CatalogKey: b.CatalogKey})
 		return name, slices.Concat(defaults.Reads, defaults.Changes), err
 	}
-	views, err := g.Connections.Views(ctx, actor, found)
-	if err != nil {
-		return name, nil, err
-	}
-	for i, view := range views {
-		s, err := settingsOf(ctx, g.DB.Read, found[i].Row)
+	for _, f := range found {
+		s, err := settingsOf(ctx, g.DB.Read, f.Row)
+		if err != nil {
+			return name, nil, err
+		} else if len(s.labels.Reads)+len(s.labels.Changes)+len(s.labels.Tools) == 0 {
+			continue // Whatever its tools are.
+		}
+		views, err := g.Connections.Views(ctx, actor, []connection.Found{f})
 		if err != nil {
 			return name, nil, err
 		}
-		if len(view.Tools) == 0 { // It has yet to say what it offers.
+		if len(views[0].Tools) == 0 { // It has yet to say what it offers.
 			labels = slices.Concat(labels, s.labels.Reads, s.labels.Changes)
 		}
-		for _, tool := range view.Tools {
+		for _, tool := range views[0].Tools {
 			if tool.Allowed && (b.AllowedTools == nil || slices.Contains(b.AllowedTools, tool.Name)) {
 				labels = append(labels, s.labels.Of(tool)...)
 			}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/jackfield-mcp/jackfield/internal/db"
 )
@@ -38,18 +36,12 @@ func Candidates(ctx context.Context, q db.Querier, orgID string, p Permission, s
 		}
 	}
 
-	args := []any{orgID}
-	list := func(values []string) string {
-		places := []string{"''"}
-		for _, value := range values {
-			args = append(args, value)
-			places = append(places, "$"+strconv.Itoa(len(args)))
-		}
-		return "(" + strings.Join(places, ", ") + ")"
-	}
-	named := list(subjects)
-	query := `SELECT org_id, person_id, id AS member_id, role, TRUE AS act_as_me FROM members WHERE org_id = $1 AND removed_at IS NULL
-		AND (role IN ` + list(reaching) + ` OR id IN ` + named + ` OR id IN (SELECT member_id FROM group_members WHERE group_id IN ` + named + `))`
+	named, args := db.Among(subjects, orgID)
+	ofRole, args := db.Among(reaching, args...)
+	query := `SELECT org_id, person_id, id AS member_id, role, TRUE AS act_as_me FROM members WHERE id IN (
+			SELECT id FROM members WHERE org_id = $1 AND role IN ` + ofRole + ` UNION SELECT id FROM members WHERE id IN ` + named + `
+			UNION SELECT member_id FROM group_members WHERE group_id IN ` + named + `)
+		AND org_id = $1 AND removed_at IS NULL`
 	actors, err := db.All[*Actor](ctx, q, query, args...)
 	for _, actor := range actors {
 		actor.reaches = roles[actor.Role]

@@ -73,16 +73,27 @@ type Access struct{ things map[string]Thing }
 
 // AccessOf reads what is shared with the actor: of one thing or, given no id, of all.
 func AccessOf(ctx context.Context, q db.Querier, actor *Actor, thingID string) (Access, error) {
+	if thingID == "" {
+		return AccessAmong(ctx, q, actor, nil)
+	}
+	return AccessAmong(ctx, q, actor, []string{thingID})
+}
+
+// AccessAmong reads what is shared with the actor of at least these things or, given none, of all.
+func AccessAmong(ctx context.Context, q db.Querier, actor *Actor, thingIDs []string) (Access, error) {
+	const worthNaming = 100
 	type row struct {
 		ThingID string
 		Grant
 	}
 	query, args := `
 		SELECT thing_id, subject_id, level FROM grants WHERE org_id = $1
-		AND (subject_id IN ($2, $3) OR subject_id IN (SELECT group_id FROM group_members WHERE member_id = $2))`,
+		AND subject_id IN (SELECT group_id FROM group_members WHERE member_id = $2 UNION ALL SELECT $2 UNION ALL SELECT $3)`,
 		[]any{actor.OrgID, actor.MemberID, Everyone}
-	if thingID != "" {
-		query, args = query+` AND thing_id = $4`, append(args, thingID)
+	if len(thingIDs) > 0 && len(thingIDs) <= worthNaming {
+		var list string
+		list, args = db.Among(thingIDs, args...)
+		query += ` AND thing_id IN ` + list
 	}
 	rows, err := db.All[row](ctx, q, query, args...)
 	access := Access{map[string]Thing{}}

@@ -65,7 +65,7 @@ func (p *platform) serverTools() []*builtin.Tool {
 		reads("list_my_connections", "List my accounts",
 			"Lists the person's own accounts with services, and whether each works. Agents use them through bindings with account personal.",
 			func(ctx cx, c call, in Paging) (ownAccounts, error) {
-				page, err := p.Connections.List(ctx, c.Actor, true, in.page())
+				page, err := p.Connections.List(ctx, c.Actor, true, connection.Filter{Paging: in.page()})
 				if fault.KindOf(err) == fault.Forbidden {
 					return ownAccounts{db.Whole[listedConnection](nil), "You have none to see: " + err.Error() + "."}, nil
 				}
@@ -74,7 +74,7 @@ func (p *platform) serverTools() []*builtin.Tool {
 		reads("list_org_connections", "List the organization's connections",
 			"Lists the servers that are connected for the organization, and whether each works. Needs mcp:manage.",
 			func(ctx cx, c call, in Paging) (db.Page[listedConnection], error) {
-				page, err := p.Connections.List(ctx, c.Actor, false, in.page())
+				page, err := p.Connections.List(ctx, c.Actor, false, connection.Filter{Paging: in.page()})
 				return abridged(page, listConnection), err
 			}, identity.ManageServers),
 		reads("search_mcp_servers", "Search for MCP servers",

@@ -50,8 +50,10 @@ func checkBindable(tx *identity.Tx, spec agent.Spec, _ builtin.Config) error {
 }
 
 func (s *Skills) bound(ctx context.Context, orgID string, spec agent.Spec) ([]Heading, error) {
-	all, err := db.All[Heading](ctx, s.DB.Read, `SELECT `+headingColumns+` FROM skills WHERE org_id = $1 ORDER BY name`, orgID)
-	return slices.DeleteFunc(all, func(h Heading) bool { return !slices.Contains(spec.SkillIDs, h.ID) }), err
+	list, args := db.Among(spec.SkillIDs, orgID)
+	bound, err := db.All[Heading](ctx, s.DB.Read, `SELECT `+headingColumns+` FROM skills WHERE org_id = $1 AND id IN `+list, args...)
+	slices.SortFunc(bound, func(a, b Heading) int { return cmp.Compare(a.Name, b.Name) })
+	return bound, err
 }
 
 func (s *Skills) offer(ctx context.Context, use builtin.Use) (offer builtin.Offer, err error) {
