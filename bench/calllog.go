@@ -23,13 +23,13 @@ const (
 
 // checkCallLog fails unless the metrics and the log each hold exactly that many calls.
 func (j *jackfield) checkCallLog(ctx context.Context, calls int) error {
-	metrics, err := control.Fetch(ctx, http.MethodGet, j.url("/metrics"), j.ownerKey, "")
-	if err != nil {
-		return err
-	}
-	counted, err := control.SumSeries(string(metrics), callsMetric)
-	if err != nil {
-		return err
+	counted := 0
+	for _, replica := range j.replicas() {
+		some, err := replica.metric(ctx, callsMetric)
+		if err != nil {
+			return err
+		}
+		counted += some
 	}
 	if counted != calls {
 		return fmt.Errorf("clients made %d calls, but %s is %d", calls, callsMetric, counted)

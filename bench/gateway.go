@@ -8,6 +8,7 @@ import (
 
 	"github.com/jackfield-mcp/jackfield/bench/internal/child"
 	"github.com/jackfield-mcp/jackfield/bench/internal/control"
+	"github.com/jackfield-mcp/jackfield/bench/internal/schema"
 )
 
 const (
@@ -31,6 +32,8 @@ type gateway struct {
 	toolPrefix string
 	wrapper    string
 	process    *child.Process // nil for the direct connection
+	otherPIDs  []int          // of its replicas
+	schema     *schema.Schema // nil unless it has PostgreSQL
 
 	// For a gateway that keeps a log: how long it may go on writing after a
 	// reply, and a check that it holds the given number of calls.
@@ -56,7 +59,7 @@ func (r *rig) startGateway(ctx context.Context, name string, up *upstream, row s
 		p, addr, err := r.startServer(ctx, "sdkgateway", append([]string{"-prefix", toolPrefix}, args...)...)
 		return gateway{url: mcpURL(addr), toolPrefix: toolPrefix, process: p}, err
 	case jackfieldName, aloneName:
-		j, err := r.startJackfield(ctx, up, row.name)
+		j, err := r.startDeployment(ctx, up, row.name, row.replicas)
 		if err == nil && row.crowded {
 			err = j.populate(ctx, up, name == jackfieldName)
 		} else if err == nil && up.oauth {
@@ -64,13 +67,21 @@ func (r *rig) startGateway(ctx context.Context, name string, up *upstream, row s
 		} else if err == nil && row.setUp != nil {
 			err = row.setUp(j, ctx)
 		}
+		entry := j
+		if err == nil && row.relayed {
+			entry, err = j.awayFromSeat(ctx)
+		}
 		if err != nil {
 			return gateway{}, err
 		}
-		return gateway{
-			url: j.endpoint(), header: control.Bearer(j.agentKey), toolPrefix: toolPrefix, wrapper: j.wrapper, process: j.process,
-			logDelay: logDelay, checkLog: j.checkCallLog,
-		}, nil
+		g := gateway{
+			url: entry.endpoint(), header: control.Bearer(j.agentKey), toolPrefix: toolPrefix, wrapper: j.wrapper, process: j.process,
+			logDelay: logDelay, checkLog: j.checkCallLog, schema: j.schema,
+		}
+		for _, other := range j.others {
+			g.otherPIDs = append(g.otherPIDs, other.process.PID())
+		}
+		return g, nil
 	}
 	return gateway{}, fmt.Errorf("unknown gateway %q", name)
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"crypto/rand"
+	"encoding/base64"
 	"encoding/json"
 	"net/http"
 	"os"
@@ -13,23 +14,34 @@ import (
 	"github.com/jackfield-mcp/jackfield/bench/internal/child"
 	"github.com/jackfield-mcp/jackfield/bench/internal/control"
 	"github.com/jackfield-mcp/jackfield/bench/internal/loopback"
+	"github.com/jackfield-mcp/jackfield/bench/internal/schema"
 )
 
 // jackfield is a deployment as an operator would run it: default settings, a
 // key that can use only one agent, an allow-list and the call log.
 type jackfield struct {
 	rig                *rig
-	addr, dir          string
+	addr, dir, data    string
 	allowedHost, agent string
 	ownerKey, agentKey string
 	wrapper            string // the tool through which clients call, if any
 	profilePath        string // empty for no profile
 	process            *child.Process
+
+	// These are for PostgreSQL.
+	schema    *schema.Schema
+	masterKey string
+	others    []*jackfield // replicas
 }
 
 // startJackfield sets up a new deployment in front of up. With -profile, it is
 // profiled under profileName unless that is empty.
 func (r *rig) startJackfield(ctx context.Context, up *upstream, profileName string) (*jackfield, error) {
+	return r.startDeployment(ctx, up, profileName, 0)
+}
+
+// startDeployment is startJackfield with so many replicas on PostgreSQL. With none, it is one process on SQLite.
+func (r *rig) startDeployment(ctx context.Context, up *upstream, profileName string, replicas int) (*jackfield, error) {
 	addr, err := loopback.FreeAddr()
 	if err != nil {
 		return nil, err
@@ -37,6 +49,12 @@ func (r *rig) startJackfield(ctx context.Context, up *upstream, profileName stri
 	j := &jackfield{rig: r, addr: addr, ownerKey: rand.Text() + rand.Text(), allowedHost: up.addr, agent: "default"}
 	if j.dir, err = os.MkdirTemp(r.workDir, "jackfield-"); err != nil {
 		return nil, err
+	}
+	if j.data = filepath.Join(j.dir, "data"); replicas > 0 {
+		if j.schema, err = schema.Open(ctx, r.postgres, "bench_"+strings.ToLower(rand.Text())); err != nil {
+			return nil, err
+		}
+		r.schemas, j.masterKey = append(r.schemas, j.schema), base64.StdEncoding.EncodeToString([]byte(j.ownerKey[:32]))
 	}
 	if r.profileDir != "" && profileName != "" {
 		j.profilePath = filepath.Join(r.profileDir, profileName+".pprof")
@@ -47,13 +65,7 @@ func (r *rig) startJackfield(ctx context.Context, up *upstream, profileName stri
 	if err := j.writeConfig(up); err != nil {
 		return nil, err
 	}
-	if err := j.launch(); err != nil {
-		return nil, err
-	}
-	if err := j.process.Await(ctx, func() error {
-		_, err := control.Fetch(ctx, http.MethodGet, j.url("/readyz"), "", "")
-		return err
-	}); err != nil {
+	if err := j.start(ctx); err != nil {
 		return nil, err
 	}
 
@@ -62,7 +74,18 @@ func (r *rig) startJackfield(ctx context.Context, up *upstream, profileName stri
 		return nil, j.process.Explain(err)
 	}
 	j.agentKey = created.Key
-	return j, nil
+	return j, j.addReplicas(ctx, replicas)
+}
+
+// start is launch, and waits until the server is ready.
+func (j *jackfield) start(ctx context.Context) error {
+	if err := j.launch(); err != nil {
+		return err
+	}
+	return j.process.Await(ctx, func() error {
+		_, err := control.Fetch(ctx, http.MethodGet, j.url("/readyz"), "", "")
+		return err
+	})
 }
 
 func (j *jackfield) writeConfig(up *upstream) error {
@@ -85,9 +108,12 @@ func (j *jackfield) writeConfig(up *upstream) error {
 // launch starts the server, and does not wait for it.
 func (j *jackfield) launch() (err error) {
 	cmd := exec.Command(j.rig.jackfieldBinary, "serve",
-		"--listen", j.addr, "--data", filepath.Join(j.dir, "data"), "--config", j.configPath())
+		"--listen", j.addr, "--data", j.data, "--config", j.configPath())
 	cmd.Env = append(child.Environment(), "JACKFIELD_OWNER_KEY="+j.ownerKey)
 	cmd.Env = append(cmd.Env, "JACKFIELD_ALLOWED_HOSTS="+strings.TrimSuffix(j.allowedHost+","+j.rig.alsoAllowed, ","))
+	if j.schema != nil {
+		cmd.Env = append(cmd.Env, "JACKFIELD_DATABASE_URL="+j.schema.URL, "JACKFIELD_MASTER_KEY="+j.masterKey)
+	}
 	if j.profilePath != "" {
 		cmd.Env = append(cmd.Env, "JACKFIELD_CPU_PROFILE="+j.profilePath)
 	}

@@ -71,6 +71,12 @@ func run(ctx context.Context, opts options, out io.Writer) (err error) {
 		}
 	}
 	for _, r := range speedRows {
+		if r.replicas > 0 && b.postgres == "" {
+			if slices.Contains(b.rows, r.name) {
+				log.Print("leaving out ", r.name, ", which needs -postgres")
+			}
+			continue
+		}
 		attempt(r.name, func() error {
 			speeds, err := b.measureSpeed(ctx, r)
 			res.speeds = append(res.speeds, speeds...)

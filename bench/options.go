@@ -19,6 +19,7 @@ type options struct {
 	capabilities     []string
 	profileDir       string
 	jackfieldBinary  string
+	postgres         string
 	check            bool
 }
 
@@ -56,6 +57,7 @@ func parseOptions(args []string) (options, error) {
 	})
 	path("profile", "write Jackfield's CPU profile of each speed row to `DIR`/ROW.pprof", &o.profileDir)
 	path("jackfield", "measure this `binary` instead of building one", &o.jackfieldBinary)
+	flags.StringVar(&o.postgres, "postgres", "", "`URL` of a PostgreSQL on this machine, in which schemas are made and dropped")
 	flags.BoolVar(&o.check, "check", false, "fail if Jackfield misses a target that must hold")
 	if err := flags.Parse(args); err != nil {
 		return o, err

@@ -74,10 +74,13 @@ func writeSpeedTable(b *strings.Builder, speeds []speed) {
 		if s.gateway != directName {
 			cpu = fmt.Sprintf("%.1f", s.cpuMicros)
 		}
+		if s.databaseMicros > 0 {
+			cpu += fmt.Sprintf(", and %.1f in PostgreSQL", s.databaseMicros)
+		}
 		if !math.IsNaN(s.ratio) {
 			ratio = fmt.Sprintf("%.2f", s.ratio)
 		}
-		if t := s.row.target; s.gateway == jackfieldName {
+		if t := s.row.target; s.gateway == jackfieldName && t != unbounded {
 			must, aim, verdict = fmt.Sprint(t.must), fmt.Sprint(t.aim), t.verdict(s.ratio)
 		}
 		writeCells(b, title, gateway, cpu, whole(s.perSecond), whole(s.p50Micros), whole(s.p99Micros), ratio, must, aim, verdict)

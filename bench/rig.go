@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackfield-mcp/jackfield/bench/internal/child"
 	"github.com/jackfield-mcp/jackfield/bench/internal/loopback"
+	"github.com/jackfield-mcp/jackfield/bench/internal/schema"
 )
 
 // rig owns the processes and files of one measurement.
@@ -17,6 +18,7 @@ type rig struct {
 	alsoAllowed string // a host besides the upstream that Jackfield may reach
 	workDir     string
 	processes   []*child.Process
+	schemas     []*schema.Schema
 }
 
 // withRig runs measure, then stops whatever it started.
@@ -30,6 +32,9 @@ func withRig[T any](b *bench, measure func(*rig) (T, error)) (result T, err erro
 		// Backwards, so that each gateway stops before its upstream.
 		for _, p := range slices.Backward(r.processes) {
 			err = errors.Join(err, p.Stop())
+		}
+		for _, s := range r.schemas {
+			err = errors.Join(err, s.Close(false))
 		}
 		err = errors.Join(err, os.RemoveAll(dir))
 	}()

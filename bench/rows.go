@@ -25,14 +25,18 @@ type speedRow struct {
 	bridged bool
 	// In the crowded row the yardstick is Jackfield itself, with one connection and one member.
 	crowded bool
+	// replicas is how many processes share PostgreSQL, or 0 for one on SQLite. The clients talk to one, which relayed keeps from being their seat.
+	replicas int
+	relayed  bool
 	// setUp switches on an optional feature.
 	setUp func(*jackfield, context.Context) error
 }
 
 var (
-	smallCall   = mcpload.Work{Method: mcpload.CallTool, Tool: "echo", Workers: 32}
-	smallTarget = target{must: 0.85, aim: 0.6}
-	smallRow    = speedRow{name: "small", title: "Small read-only call, 32 clients", target: smallTarget, work: smallCall}
+	smallCall    = mcpload.Work{Method: mcpload.CallTool, Tool: "echo", Workers: 32}
+	recordedCall = mcpload.Work{Method: mcpload.CallTool, Tool: "note", Workers: 32}
+	smallTarget  = target{must: 0.85, aim: 0.6}
+	smallRow     = speedRow{name: "small", title: "Small read-only call, 32 clients", target: smallTarget, work: smallCall}
 )
 
 var speedRows = []speedRow{
@@ -40,7 +44,7 @@ var speedRows = []speedRow{
 	{
 		name: "recorded", title: "Small call recorded before it is sent, 32 clients",
 		target: target{must: 1.1, aim: 0.8},
-		work:   mcpload.Work{Method: mcpload.CallTool, Tool: "note", Workers: 32},
+		work:   recordedCall,
 	},
 	{
 		// blob is not marked read-only, so these calls too are recorded first.
@@ -76,6 +80,13 @@ var speedRows = []speedRow{
 	{name: "filtered", title: "Small read-only call with every data filter on", target: target{must: 2, aim: 1}, work: smallCall, setUp: (*jackfield).filterEverything},
 	{name: "labelled", title: "Small read-only call of a labelled tool", target: smallTarget, work: smallCall, setUp: (*jackfield).labelPrivate},
 	{name: "crowded", title: "Small call among 1,000 connections and 10,000 members", target: target{must: 1.1, aim: 1}, work: smallCall, crowded: true},
+	{name: "postgres", title: "Small read-only call, on PostgreSQL", target: unbounded, work: smallCall, replicas: 1},
+	{name: "postgres-recorded", title: "Small call recorded before it is sent, on PostgreSQL", target: unbounded, work: recordedCall, replicas: 1},
+	{
+		name: "landed", title: "Three replicas, a stateless call served where it lands", target: unbounded, work: smallCall, replicas: 3,
+		hostRevision: mcpload.StatelessRevision, upstream: upstreamSpec{onlyRevision: mcpload.StatelessRevision}, bridged: true,
+	},
+	{name: "relayed", title: "Three replicas, a session's call relayed to its seat", target: unbounded, work: smallCall, replicas: 3, relayed: true, bridged: true},
 }
 
 func bridgedRow(name, title string, upstream upstreamSpec) speedRow {

@@ -17,6 +17,7 @@ type speed struct {
 	row                  speedRow
 	gateway              string
 	cpuMicros, perSecond float64
+	databaseMicros       float64 // of PostgreSQL's CPU per call
 	p50Micros, p99Micros float64
 	ratio                float64 // to the plain proxy; NaN if there is none
 }
@@ -30,6 +31,8 @@ type contender struct {
 	load     mcpload.Config
 	calls    int // tool calls answered, the warm-up's too
 	rounds   []*mcpload.Report
+	// databaseCPU is what PostgreSQL has spent on all of those calls.
+	databaseCPU time.Duration
 }
 
 func (b *bench) measureSpeed(ctx context.Context, row speedRow) ([]speed, error) {
@@ -112,7 +115,7 @@ func (r *rig) startContenders(ctx context.Context, row speedRow) ([]*contender, 
 		load.Tool = gw.toolPrefix + load.Tool
 		load.Wrapper = gw.wrapper
 		if gw.process != nil {
-			load.PID = gw.process.PID()
+			load.PID, load.OtherPIDs = gw.process.PID(), gw.otherPIDs
 		}
 		contenders = append(contenders, &contender{name: name, gateway: gw, upstream: up, load: load})
 	}
@@ -122,7 +125,11 @@ func (r *rig) startContenders(ctx context.Context, row speedRow) ([]*contender, 
 // applyLoad fails unless every request got its own, correct reply.
 func (c *contender) applyLoad(ctx context.Context, duration time.Duration) (*mcpload.Report, error) {
 	c.load.Duration = duration
-	report, err := mcpload.Run(ctx, c.load)
+	before, err1 := c.gateway.schema.CPU(ctx)
+	report, err2 := mcpload.Run(ctx, c.load)
+	after, err3 := c.gateway.schema.CPU(ctx)
+	c.databaseCPU += after - before
+	err := cmp.Or(err1, err2, err3)
 	if err == nil && !report.Clean() {
 		err = fmt.Errorf("%v", report)
 	}
@@ -165,7 +172,7 @@ func (c *contender) summary(row speedRow) speed {
 		perSecond, p50, p99 = append(perSecond, r.PerSecond), append(p50, r.P50Micros), append(p99, r.P99Micros)
 	}
 	return speed{
-		row: row, gateway: c.name,
+		row: row, gateway: c.name, databaseMicros: float64(c.databaseCPU.Microseconds()) / float64(max(c.calls, 1)),
 		cpuMicros: cpu / calls, perSecond: median(perSecond), p50Micros: median(p50), p99Micros: median(p99),
 	}
 }

@@ -50,13 +50,9 @@ type action func() []byte
 // cpu returns what the server, its database and our ended children have used.
 func (s *site) cpu() time.Duration {
 	usage, err := procstat.Read(s.server.PID())
-	must(err)
-	if s.schema != nil {
-		database, err := s.schema.CPU(s.ctx)
-		must(err)
-		usage.CPU += database
-	}
-	return usage.CPU + s.commandsCPU
+	database, databaseErr := s.schema.CPU(s.ctx)
+	must(cmp.Or(err, databaseErr))
+	return usage.CPU + database + s.commandsCPU
 }
 
 // time measures the actions that prepare returns, and notes a failure.

@@ -47,10 +47,11 @@ type Work struct {
 type Config struct {
 	Host
 	Work
-	Duration time.Duration
-	Requests int64         // stop early after this many; 0 leaves it to Duration
-	PID      int           // process whose CPU time and memory to report; 0 for none
-	Hold     time.Duration // idle time between the last reply and the reading of PID's usage
+	Duration  time.Duration
+	Requests  int64         // stop early after this many; 0 leaves it to Duration
+	PID       int           // process whose CPU time and memory to report; 0 for none
+	OtherPIDs []int         // processes whose CPU time counts too
+	Hold      time.Duration // idle time between the last reply and the reading of PID's usage
 }
 
 func (h *Host) check() error {

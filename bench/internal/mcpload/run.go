@@ -30,7 +30,7 @@ func Run(ctx context.Context, cfg Config) (*Report, error) {
 		}
 		sessions = append(sessions, s)
 	}
-	before, err := procstat.Read(cfg.PID)
+	before, err := cfg.usage()
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ func Run(ctx context.Context, cfg Config) (*Report, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	after, err := procstat.Read(cfg.PID)
+	after, err := cfg.usage()
 	if err != nil {
 		return nil, err
 	}
@@ -113,4 +113,14 @@ func each(sessions []*Session, f func(*Session)) {
 
 func micros(d time.Duration) float64 {
 	return float64(d) / float64(time.Microsecond)
+}
+
+func (c *Config) usage() (procstat.Usage, error) {
+	total, err := procstat.Read(c.PID)
+	for i := 0; err == nil && i < len(c.OtherPIDs); i++ {
+		var other procstat.Usage
+		other, err = procstat.Read(c.OtherPIDs[i])
+		total.CPU += other.CPU
+	}
+	return total, err
 }

@@ -78,8 +78,11 @@ func (s *Schema) Backends(ctx context.Context) ([]int, error) {
 	return column[int](ctx, s, `SELECT pid FROM pg_stat_activity WHERE application_name = $1`)
 }
 
-// CPU returns what those processes have used. It leaves out the ones that all share, such as the checkpointer.
+// CPU returns what those processes have used. It leaves out the ones that all share, such as the checkpointer. A nil schema uses none.
 func (s *Schema) CPU(ctx context.Context) (total time.Duration, err error) {
+	if s == nil {
+		return 0, nil
+	}
 	backends, err := s.Backends(ctx)
 	for _, pid := range backends {
 		usage, _ := procstat.Read(pid) // One that has just ended counts as nothing.
