@@ -3,6 +3,7 @@ package replicas
 import (
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"sync"
@@ -193,5 +194,35 @@ func TestADelayedStopIsUnreadyButServes(t *testing.T) {
 	}
 	if stopNow(); <-stopped != nil {
 		t.Error("the stop failed")
+	}
+}
+
+func TestStreamsThatPassThroughAStoppingReplicaEndInGoodOrder(t *testing.T) {
+	f := startSDKFleet(t)
+	older := testkit.Connect(t, f.ServerURL("up"), f.OwnerKey, testkit.Old)
+	holder, others := f.seated()
+	entry := others[0]
+
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, entry.ServerURL("up"), nil)
+	request.Header.Set("Mcp-Session-Id", older.Session)
+	standing, err := sdkBearer(f.OwnerKey).RoundTrip(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer standing.Body.Close()
+	stateless, listened := testkit.Connect(t, entry.ServerURL("up"), f.OwnerKey, testkit.New), make(chan testkit.Response)
+	go func() { listened <- stateless.Do("subscriptions/listen", `"notifications":{"toolsListChanged":true}`) }()
+	testkit.Eventually(t, "an acknowledgement", func() bool { return len(stateless.Heard("notifications/subscriptions/acknowledged")) > 0 })
+
+	entry.Stop()
+	// The Go SDK's client gives up its session after five streams in a row that brought no id.
+	if events, err := io.ReadAll(standing.Body); err != nil || !strings.Contains(string(events), "\nid: ") {
+		t.Errorf("the standing stream ended with %q, %v", events, err)
+	}
+	if end := <-listened; testkit.Field[string](end.Result, "resultType") != "complete" {
+		t.Errorf("the listen ended with %s", end.Result)
+	}
+	if now, _ := f.seated(); now != holder {
+		t.Error("the seat moved")
 	}
 }
