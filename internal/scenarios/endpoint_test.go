@@ -102,7 +102,12 @@ func TestASessionWorksOnlyForWhoOpenedIt(t *testing.T) {
 
 	session = j.Host(kit.Old).Session
 	j.Restart()
-	equal(t, "after a restart", use(j.OwnerKey, "POST", "/agents/default/mcp"), 404)
+	want := 404
+	if j.App().Node().Shared() { // Its successor adopts it, as another replica would.
+		equal(t, "with another key, after a restart", use(j.AgentKey, "POST", "/agents/default/mcp"), 404)
+		want = 200
+	}
+	equal(t, "after a restart", use(j.OwnerKey, "POST", "/agents/default/mcp"), want)
 }
 
 func TestMalformedRequestsGetTheRightError(t *testing.T) {
