@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 
@@ -77,6 +78,9 @@ func (in *installing) prepare(host string) (err error) {
 	}
 	in.path = cmp.Or(in.path, machine.UserFile(host))
 	in.Program, _ = os.Executable() // Without it, the host searches its PATH.
+	if roots := os.Getenv("JACKFIELD_CA_FILE"); roots != "" {
+		in.CAFile, _ = filepath.Abs(roots)
+	}
 	if isOn(in.cmd, "with-key") {
 		in.Key = hostsetup.KeyPlaceholder
 	}

@@ -137,19 +137,19 @@ func claudeDesktop(s server) []Instruction {
 	if s.key == "" && strings.HasPrefix(s.url, "https:") {
 		return []Instruction{{Kind: Connector, Text: s.url}}
 	}
-	return []Instruction{{File, "claude_desktop_config.json", s.file(s.entryFor("claude-desktop", ""))}}
+	return []Instruction{{File, "claude_desktop_config.json", s.file(s.entryFor("claude-desktop", Bridge{}))}}
 }
 
 func cursor(s server) []Instruction {
-	return []Instruction{{File, "~/.cursor/mcp.json", s.file(s.entryFor("cursor", ""))}}
+	return []Instruction{{File, "~/.cursor/mcp.json", s.file(s.entryFor("cursor", Bridge{}))}}
 }
 
 func vsCode(s server) []Instruction {
-	return []Instruction{{Editor, "MCP: Open User Configuration", s.file(s.entryFor("vscode", ""))}}
+	return []Instruction{{Editor, "MCP: Open User Configuration", s.file(s.entryFor("vscode", Bridge{}))}}
 }
 
 func windsurf(s server) []Instruction {
-	return []Instruction{{File, "~/.codeium/windsurf/mcp_config.json", s.file(s.entryFor("windsurf", ""))}}
+	return []Instruction{{File, "~/.codeium/windsurf/mcp_config.json", s.file(s.entryFor("windsurf", Bridge{}))}}
 }
 
 func geminiCLI(s server) []Instruction {

@@ -2,6 +2,7 @@ package hostsetup
 
 import (
 	"cmp"
+	"maps"
 
 	"github.com/jackfield-mcp/jackfield/internal/config"
 )
@@ -9,9 +10,11 @@ import (
 // Installation points one host at an agent. Without a key, the host has its user sign in.
 type Installation struct {
 	Host, Slug, Endpoint, Key string
-	// Program is this one, for a host that needs the bridge. A desktop application may not have the shell's PATH.
-	Program string
+	Bridge
 }
+
+// Bridge is what a host that needs one must be told: a desktop application may not have the shell's PATH, nor its other variables.
+type Bridge struct{ Program, CAFile string }
 
 func (in Installation) server() server { return serverFor(in.Slug, in.Endpoint, in.Key) }
 
@@ -24,7 +27,7 @@ func (in Installation) Text() string {
 	if in.Host == "codex" {
 		return s.codexTable()
 	}
-	return s.file(s.entryFor(in.Host, in.Program))
+	return s.file(s.entryFor(in.Host, in.Bridge))
 }
 
 // Into returns the host's file with the agent in it.
@@ -33,7 +36,7 @@ func (in Installation) Into(file []byte) ([]byte, error) {
 	if in.Host == "codex" {
 		return config.SetCodex(file, s.name, s.codexTable())
 	}
-	section, e := s.entryFor(in.Host, in.Program)
+	section, e := s.entryFor(in.Host, in.Bridge)
 	return config.SetJSON(file, section, s.name, e)
 }
 
@@ -45,13 +48,12 @@ func (in Installation) Afterwards() string {
 }
 
 // entryFor returns the server as a host's JSON file has it, and the section that it goes in.
-func (s server) entryFor(host, program string) (section string, e entry) {
+func (s server) entryFor(host string, bridge Bridge) (section string, e entry) {
 	switch host {
 	case "claude-desktop":
-		e = entry{Command: cmp.Or(program, "jackfield"), Args: []string{"connect", s.url}}
-		if s.key != "" {
-			e.Env = map[string]string{"JACKFIELD_KEY": s.key}
-		}
+		e = entry{Command: cmp.Or(bridge.Program, "jackfield"), Args: []string{"connect", s.url}}
+		e.Env = map[string]string{"JACKFIELD_KEY": s.key, "JACKFIELD_CA_FILE": bridge.CAFile}
+		maps.DeleteFunc(e.Env, func(_, value string) bool { return value == "" })
 		return "mcpServers", e
 	case "vscode":
 		return "servers", entry{Type: "http", URL: s.url, Headers: s.headers()}
