@@ -126,8 +126,7 @@ func (s *server) report(ctx cx, a actor, id string, p Patience, following run.Fo
 }
 
 func (s *server) streamRun(out huma.Context, a actor, id string, following run.Following) {
-	out.SetHeader("Content-Type", wire.SSEType)
-	out.SetHeader("X-Accel-Buffering", "no")
+	wire.SetStreamHeaders(out.SetHeader)
 	w := out.BodyWriter().(http.ResponseWriter)
 	send := func(name string, data any) error {
 		encoded, err := json.Marshal(data)

@@ -35,8 +35,7 @@ type turnStream struct {
 // streamTurn sends the events "turn" and, where only a whole page can say what has happened, "reload".
 // After any other failure it just ends, and the page asks again.
 func streamTurn(ctx context.Context, v *visit) error {
-	v.w.Header().Set("Content-Type", wire.SSEType)
-	v.w.Header().Set("X-Accel-Buffering", "no")
+	wire.SetStreamHeaders(v.w.Header().Set)
 	s := turnStream{v, map[string]string{}}
 	if err := s.follow(ctx); fault.KindOf(err) != "" {
 		_ = s.send("reload", struct{}{})

@@ -39,9 +39,7 @@ func Probe(publicURL string, proxies throttle.Proxies, v *vault.Vault) http.Hand
 			PublicURL: publicURL, Authorized: r.Header.Get("Authorization") != "", Forwarded: r.Header.Get("X-Forwarded-For") != "",
 			Trusted: trusted, Peer: v.Seal([]byte(peer), sealContext),
 		})
-		w.Header().Set("Content-Type", wire.SSEType)
-		w.Header().Set("Cache-Control", "no-cache, no-transform")
-		w.Header().Set("X-Accel-Buffering", "no")
+		wire.SetStreamHeaders(w.Header().Set)
 		_, _ = fmt.Fprintf(w, "data: %s\n\n", first)
 		_ = http.NewResponseController(w).Flush()
 		select {

@@ -113,10 +113,7 @@ func (s *stream) drain() {
 			return
 		}
 		if first {
-			header := s.w.Header()
-			header.Set("Content-Type", wire.SSEType)
-			header.Set("Cache-Control", "no-cache, no-transform")
-			header.Set("X-Accel-Buffering", "no")
+			wire.SetStreamHeaders(s.w.Header().Set)
 		}
 		// A failed write ends the request's context, which ends its handler.
 		s.allowTimeFor(len(queue))

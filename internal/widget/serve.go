@@ -172,8 +172,7 @@ func (e *entrance) serveTurns(ctx context.Context, w http.ResponseWriter, in req
 	if err != nil {
 		return err
 	}
-	w.Header().Set("Content-Type", wire.SSEType)
-	w.Header().Set("X-Accel-Buffering", "no")
+	wire.SetStreamHeaders(w.Header().Set)
 	send := func(t *turn) error {
 		event := ":\n\n"
 		if t != nil {

@@ -199,3 +199,10 @@ func (p ParamHeaders) Check(header http.Header, arguments Raw) *Error {
 	}
 	return nil
 }
+
+// SetStreamHeaders declares a response an event stream, which proxies must neither keep, compress nor buffer.
+func SetStreamHeaders(set func(name, value string)) {
+	set("Content-Type", SSEType)
+	set("Cache-Control", "no-store, no-transform")
+	set("X-Accel-Buffering", "no")
+}
