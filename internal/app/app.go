@@ -131,7 +131,7 @@ func Start(ctx context.Context, s Settings, version string, logger *slog.Logger)
 	a.startConnecting()
 	a.startPlatform()
 	a.startDoctor()
-	a.keepPruningRuns()
+	a.keepPruning()
 	listener := a.secured()
 	a.firstProbes = a.Connections.Deployed()
 	a.server = &http.Server{
@@ -191,7 +191,6 @@ func (a *App) openStore(ctx context.Context) (err error) {
 	a.Install, err = a.Directory.Bootstrap(ctx, a.settings.OwnerKey, agent.AddDefault)
 	a.keepSavingUse()
 	a.keepPurgingSessions()
-	a.keepPruning()
 	return err
 }
 

@@ -16,7 +16,7 @@ import (
 func (a *App) keepPruning() {
 	const soon = 30 * time.Second
 	prune := func(ctx context.Context) {
-		if err := a.Log.Prune(ctx, a.settings.Retention, time.Now()); err != nil && ctx.Err() == nil {
+		if err := a.Prune(ctx, time.Now()); err != nil && ctx.Err() == nil {
 			a.logger.Warn("records past their retention could not be deleted", "error", err)
 		}
 	}
