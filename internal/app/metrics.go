@@ -42,7 +42,7 @@ func newMetrics(a *App) *metrics {
 		logWritable: prometheus.NewDesc("jackfield_call_log_writable", "Whether the call log can be written.", nil, nil),
 	}
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(m, m.calls, m.durations, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(m, gauges{a}, m.calls, m.durations, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	registry.MustRegister(
 		prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: "jackfield_replicas", Help: "The live replicas that this one knows of, itself included."},
 			func() float64 { return float64(1 + len(a.node.Others())) }),
