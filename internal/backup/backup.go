@@ -15,7 +15,7 @@ import (
 )
 
 // ofTheLiving are the tables about running replicas, which a restored install must not take for its own.
-var ofTheLiving = []string{"replicas", "signals", "duties"}
+var ofTheLiving = []string{"replicas", "signals", "duties", "seats", "host_sessions"}
 
 // Summary says what was written or restored.
 type Summary struct {
