@@ -162,7 +162,8 @@ func (l *line) link(ctx context.Context, e Event, from sender, code string) (Mes
 	if l.guesses.Return(l.keyOf(e.SenderID)); err == nil {
 		from, err = l.senderOf(ctx, e.SenderID)
 	}
-	return Message{Text: wordsIn(from.language())("This account is now linked to %s.", from.member)}, err
+	t = wordsIn(from.language())
+	return Message{Text: t("This account is now linked to %s.", from.member)}, err
 }
 
 // spend links an event's sender to the member whose code has a digest.

@@ -73,6 +73,7 @@ func (l *line) take(ctx context.Context, e Event) (Message, error) {
 
 // obey returns the answer to a command, or nothing if the text is none.
 func (l *line) obey(ctx context.Context, e Event, from sender) (Message, error) {
+	t := wordsIn(from.language())
 	command, argument, _ := strings.Cut(strings.Join(strings.Fields(e.Text), " "), " ")
 	switch command = strings.ToLower(command); {
 	case command == "/link":
@@ -82,7 +83,7 @@ func (l *line) obey(ctx context.Context, e Event, from sender) (Message, error) 
 	case command == "/new" && argument == "":
 		_, err := l.DB.Exec(ctx, `DELETE FROM channel_conversations WHERE channel_id = $1 AND chat = $2 AND thread = $3 AND sender_id = $4`,
 			l.id, e.Place.Chat, e.Place.Thread, e.SenderID)
-		return Message{Text: wordsIn(from.language())("Your next message begins a new conversation.")}, err
+		return Message{Text: t("Your next message begins a new conversation.")}, err
 	}
 	return Message{}, nil
 }
