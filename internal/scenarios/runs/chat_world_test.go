@@ -25,9 +25,7 @@ var chatQuestions = map[string]string{
 	"sample": `{"method":"sampling/createMessage","params":{"maxTokens":9,"messages":[{"role":"user","content":{"type":"text","text":"A word?"}}]}}`,
 }
 
-// newChatWorld has the agent support, whose server desk asks those questions and has its tool write wait for approval.
-// Its model obeys messages, and also "hang", "fail" and "think".
-func newChatWorld(t *testing.T) *platformWorld {
+func newChatDesk(t *testing.T) *kit.Server {
 	t.Helper()
 	desk := &kit.Server{Revision: kit.New, Handle: func(r *kit.Request) bool {
 		for tool, question := range chatQuestions {
@@ -39,7 +37,14 @@ func newChatWorld(t *testing.T) *platformWorld {
 		}
 		return false
 	}}
-	desk.SetTools(kit.Tool("read", kit.ReadOnly), kit.Tool("write"), kit.Tool("form", kit.ReadOnly), kit.Tool("page", kit.ReadOnly), kit.Tool("sample", kit.ReadOnly)).Start(t)
+	return desk.SetTools(kit.Tool("read", kit.ReadOnly), kit.Tool("write"), kit.Tool("form", kit.ReadOnly), kit.Tool("page", kit.ReadOnly), kit.Tool("sample", kit.ReadOnly)).Start(t)
+}
+
+// newChatWorld has the agent support, whose server desk asks those questions and has its tool write wait for approval.
+// Its model obeys messages, and also "hang", "fail" and "think".
+func newChatWorld(t *testing.T) *platformWorld {
+	t.Helper()
+	desk := newChatDesk(t)
 	w := &platformWorld{t: t, docs: desk, model: scripted.Func(t, model.Compatible, func(r scripted.Request) scripted.Reply {
 		switch r.Last().Text {
 		case "hang":
