@@ -159,9 +159,9 @@ func (s *socket) handle(ctx context.Context, e envelope) error {
 			s.work.Go(func() { s.whisper(ctx, event, answer) })
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	writing, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	return wsjson.Write(ctx, s.conn, ack)
+	return wsjson.Write(writing, s.conn, ack)
 }
 
 // whisper shows a text to an event's sender alone. If it fails, they press again.

@@ -127,11 +127,11 @@ func TestSlackLeavesNothingOfWhatIsDeleted(t *testing.T) {
 	platformWants(t, "links and codes", [2]int{w.rows("chat_accounts"), w.rows("chat_link_codes")}, [2]int{2, 0})
 
 	// Whoever had the account before a reset may have linked it.
-	reset := w.api("POST /members/"+w.apiAs(bob.Key, "GET /me", "").text("id")+"/password-reset", "").text("token")
-	w.Visitor().Post("/reset", "token", reset, "password", kit.Password)
+	reset := w.api("POST /members/"+w.apiAs(bob.Key, "GET /me", "").text("id")+"/password-link", "").text("url")
+	w.Visitor().Post("/reset", "token", chatFind(t, reset, `([\w-]+)$`), "password", kit.Password)
 	platformWants(t, "links after a reset", w.rows("chat_accounts"), 1)
 
-	sealed := "secrets WHERE subject LIKE 'chn%'"
+	sealed := "sealed WHERE subject LIKE 'chn%'"
 	platformWants(t, "sealed tokens", w.rows(sealed), 1)
 	w.api("DELETE /agents/support", "")
 	for _, table := range []string{"channels", "channel_messages", "channel_posts", "channel_conversations", "chat_accounts", sealed} {

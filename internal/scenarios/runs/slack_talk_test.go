@@ -176,6 +176,8 @@ func TestSlackLosesNoEvent(t *testing.T) {
 	unlisted := new(kit.Server).Start(t)
 	w.bot.MoveSockets("ws://" + strings.Split(unlisted.URL(), "/")[2])
 	w.bot.Drop()
-	kit.Eventually(t, "the guard's refusal", func() bool { return strings.Contains(w.api("GET "+w.channel, "").text("last_error"), "--allowed-hosts") })
+	kit.Eventually(t, "the guard's refusal", func() bool {
+		return strings.Contains(w.api("GET "+w.channel, "").text("last_error"), "--allowed-hosts")
+	})
 	platformOmits(t, w.Logs(), "ticket=")
 }
