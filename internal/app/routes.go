@@ -93,7 +93,7 @@ func (a *App) isOwnHost(r *http.Request) bool {
 	return err == nil && (ip.IsLoopback() || local != nil && ip == local.AddrPort().Addr().Unmap())
 }
 
-func (a *App) serveReadiness(w http.ResponseWriter, _ *http.Request) {
+func (a *App) serveReadiness(w http.ResponseWriter, r *http.Request) {
 	reason := ""
 	for _, c := range a.firstProbes {
 		select {
@@ -107,6 +107,9 @@ func (a *App) serveReadiness(w http.ResponseWriter, _ *http.Request) {
 	}
 	if a.stopping.Load() {
 		reason = "stopping"
+	}
+	if reason == "" && a.node.Current(r.Context()) != nil {
+		reason = "the database cannot be reached"
 	}
 	if reason != "" {
 		http.Error(w, reason, http.StatusServiceUnavailable)

@@ -23,7 +23,7 @@ func Outage(err error) error {
 	if e, ok := errors.AsType[*sqlite.Error](err); ok && e.Code() == sqlite3.SQLITE_FULL {
 		return errFull
 	}
-	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok || errors.Is(err, driver.ErrBadConn) {
+	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok || errors.Is(err, driver.ErrBadConn) || errors.Is(err, fault.ErrOutage) {
 		return errAway
 	}
 	if e, ok := errors.AsType[*pgconn.PgError](err); ok {

@@ -198,9 +198,12 @@ func refuse(status, code int, format string, args ...any) *refusal {
 var errMethod = refuse(http.StatusMethodNotAllowed, wire.CodeInvalidRequest, "This HTTP method is not allowed here.")
 
 func (g *Gateway) refusalOf(err error) *refusal {
+	if fault.KindOf(err) == "" {
+		g.Logger.Error("a request failed", "error", err)
+		err = db.Outage(err)
+	}
 	status := fault.HTTPStatus(err)
 	if status == http.StatusInternalServerError {
-		g.Logger.Error("a request failed", "error", err)
 		return refuse(status, wire.CodeInternal, "Jackfield failed; its log says why.")
 	}
 	return refuse(status, wire.CodeInvalidRequest, "%s", err)
