@@ -51,21 +51,18 @@ func (t *trial) fillDisk() {
 	disk := t.mountDisk()
 	d, _ := t.witnessed(nil)
 	d.data, d.wrapper = filepath.Join(disk.dir, "data"), []string{"nsenter", "--target", disk.holder, "--user", "--mount", "--preserve-credentials"}
-	j := t.deploy(d)
-	l := t.startLoad(j.host)
+	f := t.deployFleet(d)
+	j, l := f.replicas[0], f.startLoad()
 	var (
 		checkpoint       string
 		recoveries       []float64
 		reading, writing error
 	)
-	fill := func() {
-		disk.fill()
-		t.must(t.eventually(j.unready))
-	}
 	for range t.size(1, 3) {
 		t.must(l.awaitAnswers(100))
 		checkpoint = j.checkpoint()
-		fill()
+		disk.fill()
+		t.must(t.eventually(j.unready))
 		t.must(l.awaitFailures(t.size(100, 1000)))
 		reading = errors.Join(reading, j.api(nil, "GET /mcp-connections", ""), j.api(nil, "GET /calls", ""))
 		writing = errors.Join(writing, j.refusesToStore())

@@ -9,12 +9,13 @@ import (
 	"time"
 )
 
-// killUnderLoad kills Jackfield again and again, each time at another point of hosts' calls and agents' runs.
+// killUnderLoad kills Jackfield, or each replica in turn, again and again, each time at another point of hosts' calls and agents' runs.
 func (t *trial) killUnderLoad(database *postgres) {
 	d, upstream := t.witnessed(database)
-	j := t.deploy(d)
+	f := t.deployFleet(d)
+	j := f.replicas[0]
 	j.addAgent(upstream)
-	l := t.startLoad(j.host)
+	l := f.startLoad()
 	stopRuns := j.keepRunning()
 	defer stopRuns()
 
@@ -22,13 +23,14 @@ func (t *trial) killUnderLoad(database *postgres) {
 		checkpoint string
 		restarts   []float64
 	)
-	for range t.size(3, 40) {
+	for n := range t.size(3, 40) {
+		victim := f.replicas[n%len(f.replicas)]
 		t.must(l.awaitAnswers(20 + rand.N(100)))
 		checkpoint = j.checkpoint()
 		t.pause(rand.N(60 * time.Millisecond)) // Making a checkpoint has just written the log.
-		j.Kill()
+		victim.Kill()
 		began := time.Now()
-		j.start()
+		victim.start()
 		restarts = append(restarts, millisSince(began))
 	}
 	t.must(l.awaitAnswers(50))

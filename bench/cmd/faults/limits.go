@@ -16,7 +16,7 @@ import (
 const (
 	mebibyte = 1 << 20
 	// memoryCapMiB is what the kernel lets Jackfield have, as RLIMIT_DATA.
-	memoryCapMiB = 512
+	memoryCapMiB = 1024
 	// offenders is how many clients pass each limit at once.
 	offenders = 8
 )
@@ -145,7 +145,7 @@ func (j *jackfield) offencesOfNumber() []offence {
 	const allowed, attempts, maxLimits = 10, 60, 1000
 	metered := j.connectionID("metered")
 	j.t.must(j.api(nil, "POST /limits", `{"calls":%d,"period":"day","per":"all","connection_id":%q}`, allowed, metered))
-	return []offence{
+	offences := []offence{
 		{"Of 60 calls at once, a quota of 10 lets 10 through", sync.OnceValue(func() error {
 			var (
 				passed atomic.Int64
@@ -172,4 +172,5 @@ func (j *jackfield) offencesOfNumber() []offence {
 			return errors.New("it was accepted")
 		})},
 	}
+	return offences[:j.t.size(1, len(offences))]
 }

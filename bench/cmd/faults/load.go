@@ -28,11 +28,12 @@ type load struct {
 	mu       sync.Mutex
 	results  map[string]error // by message; nil for a correct answer
 	answered int
-	sessions int // opened
+	slowest  float64 // in milliseconds
 }
 
-// startLoad spreads the hosts over the endpoints, which the revision is given to.
-func (t *trial) startLoad(endpoints ...func(revision string) mcpload.Host) *load {
+func (f fleet) startLoad() *load {
+	t := f.replicas[0].t
+	hosts := f.hosts(loadHosts / 2)
 	ctx, cancel := context.WithCancel(t.ctx)
 	l := &load{t: t, results: map[string]error{}}
 	l.stop = func() {
@@ -43,8 +44,7 @@ func (t *trial) startLoad(endpoints ...func(revision string) mcpload.Host) *load
 		l.stop()
 		return nil
 	})
-	for n := range loadHosts {
-		host := endpoints[n/2%len(endpoints)](revisionOf(n))
+	for n, host := range hosts {
 		l.working.Go(func() { l.work(ctx, host, n) })
 	}
 	return l
@@ -57,13 +57,10 @@ func (l *load) work(ctx context.Context, host mcpload.Host, n int) {
 		if err != nil {
 			continue
 		}
-		l.mu.Lock()
-		l.sessions++
-		l.mu.Unlock()
 		for ; ctx.Err() == nil && (err == nil || isToolError(err)); sent++ {
-			message := fmt.Sprintf("%s%d-%d", hostPrefix, n, sent)
+			message, began := fmt.Sprintf("%s%d-%d", hostPrefix, n, sent), time.Now()
 			err = session.Echo(loadTools[(n+sent)%len(loadTools)], message)
-			if l.note(message, err); err != nil {
+			if l.note(message, err, millisSince(began)); err != nil {
 				time.Sleep(retryPause)
 			}
 		}
@@ -73,9 +70,10 @@ func (l *load) work(ctx context.Context, host mcpload.Host, n int) {
 
 func isToolError(err error) bool { return strings.HasPrefix(err.Error(), "tool error") }
 
-func (l *load) note(message string, err error) {
+func (l *load) note(message string, err error, millis float64) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.slowest = max(l.slowest, millis)
 	if l.results[message] = err; err == nil {
 		l.answered++
 	}

@@ -33,7 +33,8 @@ type scenario struct {
 
 var scenarios = []scenario{
 	{name: "kill", about: "kill -9 under load, on SQLite", run: func(t *trial) { t.killUnderLoad(nil) }},
-	{name: "kill-postgres", about: "the same on PostgreSQL", run: func(t *trial) { t.killUnderLoad(t.startPostgres()) }},
+	{name: "kill-postgres", about: "the same with three replicas behind nginx", run: func(t *trial) { t.killUnderLoad(t.startPostgres()) }},
+	{name: "rolling", about: "a rolling restart of three replicas behind nginx", run: (*trial).restartInTurn},
 	{name: "postgres", about: "PostgreSQL restarted under load", run: (*trial).restartPostgres},
 	{name: "disk", about: "a full disk", run: (*trial).fillDisk},
 	{name: "bad-http", about: "a server over HTTP that hangs, drips, floods or sends garbage", run: func(t *trial) { t.misbehave(overHTTP) }},
@@ -42,7 +43,7 @@ var scenarios = []scenario{
 	{name: "timeouts", about: "every limit of time passed at once", run: (*trial).passTimeouts},
 	{name: "streams", about: "10,000 open streams", run: (*trial).holdStreams},
 	{name: "soak", about: "mixed work for a long time, on SQLite", run: func(t *trial) { t.soak(nil) }, onlyByName: true},
-	{name: "soak-postgres", about: "the same on PostgreSQL", run: func(t *trial) { t.soak(t.startPostgres()) }, onlyByName: true},
+	{name: "soak-postgres", about: "the same with three replicas", run: func(t *trial) { t.soak(t.startPostgres()) }, onlyByName: true},
 }
 
 // options is the command line.

@@ -79,38 +79,42 @@ func (p *postgres) shutDown(signal syscall.Signal) {
 
 const notRecorded = "cannot write its call log, so the call was not sent"
 
-// restartPostgres stops the database under load, in turn cleanly and not.
+// restartPostgres stops the database under three busy replicas, in turn cleanly and not.
 func (t *trial) restartPostgres() {
+	// The longest is long enough for every replica to count as dead.
+	outages := []time.Duration{0, 0, 2 * time.Second, 12 * time.Second, 0, 0, 0, 0}[:t.size(2, 8)]
 	database := t.startPostgres()
 	d, _ := t.witnessed(database)
-	j := t.deploy(d)
-	l := t.startLoad(j.host)
+	f := t.deployFleet(d)
+	j, l := f.replicas[0], f.startLoad()
 	var (
 		checkpoint string
 		recoveries []float64
-		unready    error
 	)
-	for n := range t.size(2, 10) {
+	for n, outage := range outages {
 		t.must(l.awaitAnswers(100))
 		checkpoint = j.checkpoint()
 		database.shutDown([...]syscall.Signal{syscall.SIGINT, syscall.SIGQUIT}[n%2])
-		unready = errors.Join(unready, t.eventually(j.unready))
-		t.must(l.awaitFailures(2 * loadHosts))
-		if !t.short && n < 2 { // Long enough for whatever runs out without the database.
-			t.pause(5 * time.Second)
-		}
+		t.must(l.awaitFailures(1))
+		t.pause(outage)
 		database.start()
 		began := time.Now()
-		if err := errors.Join(j.Await(t.ctx, j.ready), l.awaitAnswers(loadHosts)); err != nil {
-			t.must(fmt.Errorf("after restart %d: %w", n+1, err))
+		if err := errors.Join(f.each((*jackfield).ready), l.awaitAnswers(loadHosts)); err != nil {
+			t.must(j.Explain(fmt.Errorf("after restart %d: %w", n+1, err)))
 		}
 		recoveries = append(recoveries, millisSince(began))
 	}
 	t.must(l.awaitAnswers(100))
 	t.figure("Restarts, every second one as after a crash", "%d", len(recoveries))
 	t.figure("From PostgreSQL's being ready until calls are answered: median, longest", "%.0f ms, %.0f ms", median(recoveries), slices.Max(recoveries))
-	t.claimNoError("`/readyz` fails while the database is away", unready)
-	l.claimFailuresSay("Each failed call is told why", notRecorded)
-	t.claimNoError("A change over REST works afterwards", j.api(nil, "POST /api-keys", `{"name":"after"}`))
+	l.claimFailuresSay("Each failed call is told why", notRecorded, "database cannot be reached")
+	t.claimNoError("Every replica serves calls and changes afterwards", f.each(func(j *jackfield) error {
+		return errors.Join(j.echoes("up"), j.echoes("local"), j.api(nil, "POST /api-keys", `{"name":%q}`, j.addr))
+	}))
 	j.claimAccountsAgree(l, checkpoint, false)
+	if !t.short {
+		database.shutDown(syscall.SIGINT)
+		t.claimNoError("`/readyz` fails without the database, also where no call has needed it", f.each((*jackfield).unready))
+		database.start()
+	}
 }

@@ -39,6 +39,9 @@ func (t *trial) soak(database *postgres) {
 	})
 	j.addAgent(upstream)
 	replicas := []*jackfield{j}
+	if database != nil {
+		replicas = append(replicas, j.addReplica(), j.addReplica())
+	}
 	chores := t.chores(j, upstream)
 
 	ctx, stop := context.WithCancel(t.ctx)
@@ -48,11 +51,11 @@ func (t *trial) soak(database *postgres) {
 	for _, c := range chores {
 		working.Go(func() { c.repeat(ctx, replicas) })
 	}
-	samples := make([][]vitals, len(replicas))
+	samples := make([][]vitals, soakSamples) // each of every replica
 	var checkpoint string
 	for n := 0; n < soakSamples && t.pause(t.soakTime/soakSamples); n++ {
-		for i, replica := range replicas {
-			samples[i] = append(samples[i], replica.mustVitals())
+		for _, replica := range replicas {
+			samples[n] = append(samples[n], replica.mustVitals())
 		}
 		if n == soakSamples/2 {
 			checkpoint = j.checkpoint()
@@ -69,11 +72,11 @@ func (t *trial) soak(database *postgres) {
 			t.claim(c.done > 0, c.title, "%d, none failed", c.done)
 		}
 	}
-	for i, replica := range replicas {
-		t.claimFlat(samples[i])
+	t.claimFlat(samples)
+	for _, replica := range replicas {
 		usage, err := procstat.Read(replica.PID())
 		t.must(err)
-		t.figure("CPU time; peak resident memory", "%.0f s; %d MiB", usage.CPU.Seconds(), usage.PeakKiB>>10)
+		t.figure("A process's CPU time; peak resident memory", "%.0f s; %d MiB", usage.CPU.Seconds(), usage.PeakKiB>>10)
 	}
 	j.claimChainVerifies(checkpoint)
 }
@@ -92,8 +95,8 @@ func (c *chore) repeat(ctx context.Context, replicas []*jackfield) {
 	}
 }
 
-// claimFlat allows each measure a tenth more, and a little for its being small.
-func (t *trial) claimFlat(samples []vitals) {
+// claimFlat allows each measure a tenth more, and a little for its being small. Work moves between replicas, so theirs are added up.
+func (t *trial) claimFlat(samples [][]vitals) {
 	for _, measure := range []struct {
 		title string
 		slack float64
@@ -108,12 +111,16 @@ func (t *trial) claimFlat(samples []vitals) {
 		var quarters [4]float64
 		for q := range quarters {
 			var values []float64
-			for _, v := range samples[q*len(samples)/4 : (q+1)*len(samples)/4] {
-				values = append(values, measure.of(v))
+			for _, sample := range samples[q*len(samples)/4 : (q+1)*len(samples)/4] {
+				var sum float64
+				for _, v := range sample {
+					sum += measure.of(v)
+				}
+				values = append(values, sum)
 			}
 			quarters[q] = median(values)
 		}
-		t.claim(quarters[3] <= 1.1*quarters[1]+measure.slack, measure.title+", by quarter: flat", "%.4g", quarters)
+		t.claim(quarters[3] <= 1.1*quarters[1]+measure.slack*float64(len(samples[0])), measure.title+", by quarter: flat", "%.4g", quarters)
 	}
 }
 

@@ -15,12 +15,11 @@ import (
 	"github.com/jackfield-mcp/jackfield/bench/internal/control"
 )
 
-// shortTimes sets every limit of time, so that it can be passed in seconds. By default each is longer than child.Patience,
-// except the first two and the last, so a limit that is not kept fails its claim.
+// shortTimes sets every limit of time, so that it can be passed in seconds.
 var shortTimes = []string{
 	"--connect-timeout", "1s", "--probe-timeout", "3s", "--start-timeout", "1s", "--call-timeout", "1s", "--max-call-time", "3s",
 	"--input-timeout", "1s", "--approval-wait", "200ms", "--approval-life", "2s", "--idle-timeout", "2s",
-	"--token-lifetime", "2s", "--refresh-grace", "1s", "--keep-alive", "200ms", "--drain-timeout", "500ms",
+	"--token-lifetime", "2s", "--refresh-grace", "200ms", "--keep-alive", "200ms", "--drain-timeout", "500ms",
 }
 
 // passTimeouts lets every limit of time run out at once.
