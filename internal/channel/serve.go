@@ -57,7 +57,7 @@ func (s *Channels) Serve(ctx context.Context) {
 	var tidied time.Time
 	cluster.Every(ctx, lookEvery, s.changed, func(ctx context.Context) {
 		err := s.follow(ctx, lines)
-		if len(lines) > 0 && time.Since(tidied) > time.Hour {
+		if time.Since(tidied) > time.Hour {
 			tidied, err = time.Now(), errors.Join(err, s.tidy(ctx))
 		}
 		if err != nil && ctx.Err() == nil {

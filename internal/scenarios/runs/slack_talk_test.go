@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strings"
 	"testing"
+	"time"
 
 	kit "github.com/jackfield-mcp/jackfield/internal/testkit"
 )
@@ -48,6 +49,10 @@ func TestSlackMessagesStartOneOrdinaryRunEach(t *testing.T) {
 	w.api("PUT /agents/support/sharing", `{"visibility":"restricted"}`)
 	w.bot.Say("UADA", "DUADA", "", "and now?")
 	w.bot.Await("DUADA", "I cannot answer: there is no")
+
+	w.SQL(`UPDATE channel_messages SET ended_at = ended_at - $1`, (7 * 24 * time.Hour).Microseconds())
+	w.Restart()
+	kit.Eventually(t, "a week's old words to go", func() bool { return w.rows("channel_messages")+w.rows("channel_posts") == 0 })
 }
 
 func TestSlackUnlinkedSendersGetWhatTheChannelAllows(t *testing.T) {

@@ -26,6 +26,7 @@
 "Copy the token that it gives you. No other program may use this bot.": {pl: "Skopiuj otrzymany token. Żaden inny program nie może używać tego bota.", de: "Kopieren Sie das Token, das er Ihnen gibt. Kein anderes Programm darf diesen Bot nutzen."}
 "Create an app from this manifest, and name it as you like.": {pl: "Utwórz aplikację z tego manifestu i nazwij ją dowolnie.", de: "Erstellen Sie aus diesem Manifest eine App und benennen Sie sie nach Wunsch."}
 "Denied by %s: %s": {pl: "Odrzucone przez %s: %s", de: "Abgelehnt von %s: %s"}
+"For groups, send /setprivacy and choose Disable, or the bot hears no mentions.": {pl: "Dla grup wyślij /setprivacy i wybierz Disable, inaczej bot nie usłyszy wzmianek.", de: "Senden Sie für Gruppen /setprivacy und wählen Sie Disable, sonst hört der Bot keine Erwähnungen."}
 "Get a code here, and send it to your organization's bot in Slack or Telegram.": {pl: "Pobierz tu kod i wyślij go do bota swojej organizacji w Slacku lub Telegramie.", de: "Holen Sie hier einen Code und senden Sie ihn in Slack oder Telegram an den Bot Ihrer Organisation."}
 "Give it an agent": {pl: "Przypisz mu agenta", de: "Agenten zuweisen"}
 "Give it to nobody else: whoever sends it acts as you.": {pl: "Nie dawaj go nikomu: kto go wyśle, działa jako Ty.", de: "Geben Sie es niemandem sonst: Wer es sendet, handelt als Sie."}
