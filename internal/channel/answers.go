@@ -140,7 +140,7 @@ func (l *line) postsFor(m message, w run.Wait, page string, isPrivate bool) []po
 		said.Text = t("%s, %s asks to use the model. Allow or refuse that here:", m.Author, server)
 	default:
 		if said.Text = t("%s, %s has a question for you. Answer it here:", m.Author, server); !isPrivate {
-			said.Verbatim = clip(w.Message, l.service.Limits.Verbatim)
+			said.Verbatim = Clip(w.Message, l.service.Limits.Verbatim)
 		}
 	}
 	return []post{m.post(w.ID, said)}
@@ -156,7 +156,7 @@ func (l *line) end(ctx context.Context, m message, answer string, posts ...post)
 	return l.DB.Transact(ctx, func(tx *sqlx.Tx) error {
 		ended, err := db.All[string](ctx, tx, `
 			UPDATE channel_messages SET ended_at = $1, answer = $2, text = CASE WHEN is_direct OR run_id = '' THEN '' ELSE text END
-			WHERE id = $3 AND run_id = $4 AND ended_at IS NULL RETURNING id`, db.Now(), clip(answer, maxHeardText), m.ID, m.RunID)
+			WHERE id = $3 AND run_id = $4 AND ended_at IS NULL RETURNING id`, db.Now(), Clip(answer, maxHeardText), m.ID, m.RunID)
 		if len(ended) == 0 {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"log/slog"
 	"slices"
+	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/agent"
 	"github.com/jackfield-mcp/jackfield/internal/approval"
@@ -44,19 +45,23 @@ type Channels struct {
 	codes                       *vault.Digester
 	changed                     alarm
 	guesses, messages, warnings *throttle.Limiter            // by sender
-	paces                       map[string]*throttle.Limiter // of posts, by service
+	paces, groupPaces           map[string]*throttle.Limiter // of posts, by service
 }
 
 // New returns the channels in a database. Serve connects them.
 func New(o Options) *Channels {
 	s := &Channels{
-		Options: o, codes: o.Vault.Digester("chat link codes"), changed: newAlarm(), paces: map[string]*throttle.Limiter{},
+		Options: o, codes: o.Vault.Digester("chat link codes"), changed: newAlarm(),
+		paces: map[string]*throttle.Limiter{}, groupPaces: map[string]*throttle.Limiter{},
 		guesses:  throttle.NewShared(o.Node, "chat link codes", maxGuesses, guessEvery),
 		messages: throttle.NewShared(o.Node, "chat messages", maxBurst, messageEvery),
 		warnings: throttle.NewShared(o.Node, "chat warnings", 1, warnEvery),
 	}
 	for _, service := range o.Services {
 		s.paces[service.Key] = throttle.NewShared(o.Node, service.Key+" posts", service.Limits.Burst, service.Limits.Interval)
+		if half := service.Limits.PerMinuteInGroup / 2; half > 0 { // One half at once, and the other over the minute.
+			s.groupPaces[service.Key] = throttle.NewShared(o.Node, service.Key+" group posts", half, time.Minute/time.Duration(half))
+		}
 	}
 	return s
 }

@@ -73,7 +73,7 @@ func (l *line) deliver(ctx context.Context) error {
 		SELECT * FROM channel_posts WHERE id IN (SELECT MIN(id) FROM channel_posts WHERE channel_id = $1 AND due_at IS NOT NULL GROUP BY chat) AND due_at <= $2
 		ORDER BY id`, l.id, db.Now())
 	for i := 0; i < len(due) && err == nil && ctx.Err() == nil && time.Now().After(l.quietUntil); i++ {
-		if l.paces[l.service.Key].Take(l.id+" "+due[i].Chat) > 0 {
+		if !l.takeTurnIn(due[i].Chat) {
 			continue
 		}
 		// A stop lets the request end and its outcome be stored, or else the next start would say it again.
@@ -82,6 +82,12 @@ func (l *line) deliver(ctx context.Context) error {
 		}
 	}
 	return err
+}
+
+// takeTurnIn reports whether the service's pace lets a chat be sent a message now, and counts it.
+func (l *line) takeTurnIn(chat string) bool {
+	key, isGroup := l.id+" "+chat, l.service.Limits.IsGroup
+	return l.paces[l.service.Key].Take(key) == 0 && (isGroup == nil || !isGroup(chat) || l.groupPaces[l.service.Key].Take(key) == 0)
 }
 
 // reviseCards makes due again the cards whose calls have been decided, wherever that was done, or have expired.

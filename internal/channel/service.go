@@ -30,6 +30,9 @@ type Limits struct {
 	// A chat is sent Burst messages at once, and then one in each Interval.
 	Burst    int
 	Interval time.Duration
+	// A chat that IsGroup, unless that is nil, is also sent at most PerMinuteInGroup messages in any minute.
+	IsGroup          func(chat string) bool
+	PerMinuteInGroup int
 }
 
 // MaxCaption is the room for words beside a verbatim text.

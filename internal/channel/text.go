@@ -32,8 +32,8 @@ func prefix(text string, units int) string {
 	return text
 }
 
-// clip is prefix, and shows where it has cut.
-func clip(text string, units int) string {
+// Clip returns as much of a text as has that many UTF-16 units, and shows where it has cut.
+func Clip(text string, units int) string {
 	if prefix(text, units) == text {
 		return text
 	}
@@ -43,7 +43,7 @@ func clip(text string, units int) string {
 // oneLine makes a name that someone else chose short, with nothing hidden in it.
 func oneLine(text string) string {
 	const longest = 200
-	return clip(scan.Revealed(strings.Join(strings.Fields(text), " ")), longest)
+	return Clip(scan.Revealed(strings.Join(strings.Fields(text), " ")), longest)
 }
 
 const longestFence = 10
