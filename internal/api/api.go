@@ -86,6 +86,7 @@ func Mount(mux *http.ServeMux, o Options) *huma.OpenAPI {
 	s.addLimits()
 	s.addSandboxes()
 	s.addRoutines()
+	s.addTriggers()
 	s.addWidgets()
 	s.addChannels()
 	s.addHostSetup()

@@ -18,6 +18,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/identity"
 	"github.com/jackfield-mcp/jackfield/internal/scim"
 	"github.com/jackfield-mcp/jackfield/internal/toolset"
+	"github.com/jackfield-mcp/jackfield/internal/trigger"
 )
 
 func (a *App) handler() http.Handler {
@@ -33,6 +34,7 @@ func (a *App) handler() http.Handler {
 	mux.HandleFunc("GET /readyz", a.serveReadiness)
 	mux.Handle("GET "+doctor.ProbePath, doctor.Probe(a.URL, a.proxies, a.vault))
 	mux.Handle("GET /metrics", a.forOperators(a.metrics.handler))
+	mux.Handle("POST "+trigger.HookPath+"{id}", a.Triggers)
 	a.AuthServer.Mount(mux)
 	a.Approved.Mount(mux, a.logger)
 	a.Widgets.Mount(mux, a.logger, a.proxies)

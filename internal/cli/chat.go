@@ -127,7 +127,7 @@ func (c *chat) findConversation() (err error) {
 		return err
 	}
 	for _, found := range page.Items {
-		if found.IsTest == c.turn.Draft && found.Surface != "routine" {
+		if found.IsTest == c.turn.Draft && !isUnattended[found.Surface] {
 			c.turn.ConversationID = found.ID
 			return nil
 		}

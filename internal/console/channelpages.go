@@ -10,6 +10,7 @@ import (
 var channelPages = []place{
 	{Path: "/channels/chat", Label: "Slack and Telegram", Needs: identity.ManageChannels},
 	{Path: widgetsPath, Label: "Widgets", Needs: identity.ManageChannels},
+	{Path: triggersPath, Label: "Triggers", Needs: identity.ManageChannels},
 	{Path: "/channels/accounts", Label: "Your chat accounts"},
 }
 

@@ -58,6 +58,7 @@ func Mount(mux *http.ServeMux, o Options) {
 	c.addLimits()
 	c.addModels()
 	c.addRoutines()
+	c.addTriggers()
 	c.addWidgets()
 	c.addChannels()
 	c.addSandboxes()

@@ -90,5 +90,6 @@ var noticeLooks = map[notice.Kind]struct{ Icon, Tone string }{
 	notice.CallHeld:           {"shield-check", "info"},
 	notice.OwnCallHeld:        {"shield-check", "info"},
 	notice.RoutineOff:         {"clock", "warn"},
+	notice.TriggerOff:         {"zap", "warn"},
 	notice.Test:               {"bell", ""},
 }

@@ -38,7 +38,7 @@ func reasonOfRun(r run.Run) phrase {
 }
 
 var surfaceNames = map[string]phrase{
-	chatSurface: "Chat", "api": "API", "platform": "Platform tools", "routine": "Routine", "widget": "Widget",
+	chatSurface: "Chat", "api": "API", "platform": "Platform tools", "routine": "Routine", "webhook": "Webhook", "mailbox": "Mailbox", "widget": "Widget",
 	"slack": "Slack", "telegram": "Telegram",
 }
 

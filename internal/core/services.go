@@ -30,6 +30,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/skill"
 	"github.com/jackfield-mcp/jackfield/internal/spend"
 	"github.com/jackfield-mcp/jackfield/internal/toolset"
+	"github.com/jackfield-mcp/jackfield/internal/trigger"
 	"github.com/jackfield-mcp/jackfield/internal/validation"
 	"github.com/jackfield-mcp/jackfield/internal/widget"
 )
@@ -60,6 +61,7 @@ type Services struct {
 	Routines    *routine.Routines
 	Channels    *channel.Channels
 	Widgets     *widget.Widgets
+	Triggers    *trigger.Triggers
 	Sandboxes   *sandbox.Sandboxes
 	Guards      *guard.Guards
 	Models      *model.Models

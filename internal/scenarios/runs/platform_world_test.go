@@ -24,6 +24,9 @@ type platformWorld struct {
 }
 
 func obeyMessages(r scripted.Request) scripted.Reply {
+	if reply, isOrder := obeyCalls(r); isOrder {
+		return reply
+	}
 	if r.Last().Role == "tool" {
 		return scripted.Say(strings.Join(r.Results(), "\n"))
 	}

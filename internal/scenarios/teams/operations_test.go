@@ -73,8 +73,16 @@ func furnish(tm team, u user, mark string) estate {
 		return "kit: {name: " + name + "}\nskills: [{name: " + name + "-kit, description: A skill, content: Text}]"
 	}
 	u.ok("POST /kits", kitFile(mark))
+	github := u.ok("POST /rest-apis", tm.github.Connection(mark+"-github")).id()
+	newWebhook := object{"agent": mark + "-scheduled", "prompt": mark, "events": []string{"push"}}
+	newMailbox := merged(kit.MailboxAt(hostOf(tm.other), mark), []object{{"agent": mark + "-scheduled", "prompt": mark, "password": "unused"}})
 	return estate{
 		things: map[string]string{
+			"triggers/{id}":           u.ok("POST /webhook-triggers", newWebhook).id(),
+			"webhook-triggers/{id}":   u.ok("POST /webhook-triggers", newWebhook).id(),
+			"mailbox-triggers/{id}":   u.ok("POST /mailbox-triggers", newMailbox).id(),
+			"github-connections/{id}": github,
+
 			"agents/{slug}": mark, "tools/{tool}": mark + "_write", "api-keys/{id}": u.newKey(object{"name": mark}).keyID,
 			"groups/{id}": group, "members/{id}": member.id, "members/{member_id}": member.id, "mcp-connections/{id}": connection,
 			"apps/{id}":   u.ok("POST /apps", consent).id(),
@@ -105,6 +113,7 @@ func furnish(tm team, u user, mark string) estate {
 			"POST /kits/preview":                          kitFile("previewed"),
 			"POST /organization/plan":                     "groups: [{name: Planned}]",
 			"POST /organization/apply":                    "groups: [{name: Applied}]",
+			"POST /mailbox-triggers/{id}/oauth/complete":  object{"callback_url": "?state=unknown"},
 			"POST /imports":                               object{"file": kit.JSON(object{"imported": tm.up.Entry()})},
 			"PATCH /agents/{slug}":                        object{"name": "Changed"},
 			"PATCH /groups/{id}":                          object{"name": "Changed"},
@@ -169,6 +178,12 @@ func furnish(tm team, u user, mark string) estate {
 			"PATCH /models/{id}":                   object{"max_tools": 50},
 			"POST /widgets":                        newWidget,
 			"PATCH /widgets/{id}":                  object{"name": "Changed"},
+			"PATCH /triggers/{id}":                 object{"name": "Changed"},
+			"POST /webhook-triggers":               newWebhook,
+			"PUT /webhook-triggers/{id}/github":    object{"connection_id": github, "repository": "example/repo-000"},
+			"POST /mailbox-triggers":               newMailbox,
+			"PATCH /mailbox-triggers/{id}":         object{"folder": "Changed"},
+			"POST /mailbox-triggers/{id}/oauth":    object{"client_id": "mail", "issuer": tm.provider.Issuer},
 			"POST /routines":                       newRoutine,
 			"PATCH /routines/{id}":                 object{"name": "Changed"},
 			"POST /channels":                       tm.slack.NewBot("new").Channel(mark + "-scheduled"),
@@ -230,14 +245,21 @@ func TestEveryChangeLeavesAnAuditEvent(t *testing.T) {
 	tm := newTeamOn(t, open, nil, allowing(provider))
 	e, g := furnish(tm, tm.owner, "ours"), guarded{tm, provider}
 	e.bodies["POST /mcp-connections/oauth/complete"] = object{"callback_url": g.consent(g.start(), "ann")}
+	const mailSignIn = "POST /mailbox-triggers/{id}/oauth"
+	provider.AddClient("mail", "")
+	e.bodies[mailSignIn] = object{"client_id": "mail", "issuer": provider.Issuer()}
 	tm.owner.ok("PATCH /me", object{"email": "owner@example.com"})
 	changesNothing := []string{"POST /me/mcp-connections/probe", "POST /mcp-connections/{id}/test", "POST /agents/{slug}/tools/{tool}/call", "POST /mcp-connections/{id}/tools/write/call"}
 	changesNothing = append(changesNothing, "POST /mcp-connections/discover", "POST /models/{id}/test", "POST /rest-apis/preview")
-	changesNothing = append(changesNothing, "POST /kits/preview", "POST /organization/plan", "POST /doctor")
+	changesNothing = append(changesNothing, "POST /kits/preview", "POST /organization/plan", "POST /mailbox-triggers/{id}/check", "POST /doctor")
 	changesNothing = append(changesNothing, "POST /me/notices/read", "POST /me/notices/{id}/read") // but what is shown as new
 	for _, route := range deletionsLast(operations(tm.owner)) {
 		if route == "POST /mcp-connections/{id}/changes/accept" {
 			e.bodies[route] = waitingChange(tm, e.things["mcp-connections/{id}"])
+		}
+		if route == "POST /mailbox-triggers/{id}/oauth/complete" {
+			begun := tm.owner.ok(e.aim(t, mailSignIn), e.bodies[mailSignIn])
+			e.bodies[route] = object{"callback_url": g.consent(begun, "ann")}
 		}
 		before := tm.owner.ok("GET /audit-events?limit=1", nil).text("items", 0, "id")
 		tm.owner.ok(e.aim(t, route), e.bodies[route])

@@ -16,6 +16,7 @@ import (
 
 // team is a Jackfield whose members may connect two scripted servers.
 type team struct {
+	github *kit.GitHub
 	*kit.Jackfield
 	slack     *kit.Slack
 	owner     user
@@ -47,9 +48,9 @@ func newTeam(t *testing.T, adjust ...func(*app.Settings)) team {
 
 func newTeamOn(t *testing.T, up *kit.Server, deployed kit.Servers, adjust ...func(*app.Settings)) team {
 	t.Helper()
-	tm := team{up: up.Start(t), other: echoing().Start(t), provider: new(kit.IdentityProvider).Start(t), slack: new(kit.Slack).Start(t)}
+	tm := team{github: kit.StartGitHub(t), up: up.Start(t), other: echoing().Start(t), provider: new(kit.IdentityProvider).Start(t), slack: new(kit.Slack).Start(t)}
 	allow := func(s *app.Settings) { s.AllowedHosts = []string{hostOf(tm.up), hostOf(tm.other), tm.provider.Host} }
-	tm.Jackfield = kit.Start(t, deployed, append([]func(*app.Settings){allow, tm.slack.Use, new(puppet).drives}, adjust...)...)
+	tm.Jackfield = kit.Start(t, deployed, append([]func(*app.Settings){allow, tm.github.Allowed, tm.slack.Use, new(puppet).drives}, adjust...)...)
 	tm.owner = user{t: t, j: tm.Jackfield, key: tm.OwnerKey}.identified()
 	return tm
 }
