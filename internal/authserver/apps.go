@@ -31,7 +31,7 @@ func (s *Server) Apps(ctx context.Context, actor *identity.Actor, p db.Paging) (
 		SELECT k.id, k.name, g.origin, k.member_id, p.name AS member, k.resource, k.created_at, k.last_used_at,
 			CASE WHEN k.read_only THEN 'read' ELSE 'write' END AS access
 		FROM app_grants g JOIN api_keys k ON k.id = g.key_id JOIN members m ON m.id = k.member_id JOIN people p ON p.id = m.person_id
-		WHERE k.org_id = $1 AND k.revoked_at IS NULL AND g.lapses_at > $2 AND ($3 OR k.member_id = $4) AND k.id > $5 ORDER BY k.id LIMIT $6`,
-		actor.OrgID, db.Now(), everyones, actor.MemberID, p.Cursor, p.Limit+1)
+		WHERE k.org_id = $1 AND k.revoked_at IS NULL AND g.lapses_at > $2 AND `+db.Unless(everyones, `k.member_id`, `$3`)+`
+		AND k.id > $4 ORDER BY k.id LIMIT $5`, actor.OrgID, db.Now(), actor.MemberID, p.Cursor, p.Limit+1)
 	return db.Cut(apps, p, func(a App) string { return a.ID }), err
 }

@@ -47,6 +47,15 @@ func Among(values []string, args ...any) (list string, all []any) {
 	return "(" + strings.Join(places[min(len(values), 1):], ", ") + ")", args
 }
 
+// Unless returns the condition that a column equals a text parameter, or else one that always holds.
+// Deciding that in SQL, with OR, would keep the database from using the column's index.
+func Unless(anyValue bool, column, parameter string) string {
+	if anyValue {
+		return "CAST(" + parameter + " AS TEXT) IS NOT NULL"
+	}
+	return column + " = " + parameter
+}
+
 // One returns the query's row. If there is none, the fault says that there is no such thing.
 func One[T any](ctx context.Context, q Querier, thing, query string, args ...any) (row T, err error) {
 	if err = sqlx.GetContext(ctx, querier(ctx, q), &row, query, Storable(args)...); errors.Is(err, sql.ErrNoRows) {

@@ -79,3 +79,11 @@ func TestAmongMatchesItsValuesAlone(t *testing.T) {
 		expectSubjects(t, d.Read, `SELECT subject FROM sealed WHERE owner_id = $1 AND subject IN `+list+` ORDER BY subject`, args, values...)
 	}
 }
+
+func TestUnlessMatchesOneValueOrAny(t *testing.T) {
+	t.Parallel()
+	d := withSubjects(t, dbtest.Open(t, dbtest.Location(t)))
+	for anyValue, want := range map[bool][]string{false: {"b"}, true: {"a", "b", "c"}} {
+		expectSubjects(t, d.Read, `SELECT subject FROM sealed WHERE `+db.Unless(anyValue, `subject`, `$1`)+` ORDER BY subject`, []any{"b"}, want...)
+	}
+}

@@ -50,6 +50,9 @@ type Gateway struct {
 	identity wire.Raw
 	sessions sessions
 	hosts    statelessHosts
+	// rewatching is held by a stream that looks at its toolset again. One change can wake every stream of an organization,
+	// and if they all read the database at once, the calls that must do so too would wait behind them.
+	rewatching chan struct{}
 
 	// These are idle unless there may be other replicas.
 	shelf    shelf
@@ -68,6 +71,7 @@ func New(o Options) *Gateway {
 		identity: wire.Object{{Name: "name", Value: wire.String("jackfield")}, {Name: "version", Value: wire.String(o.Version)}}.Raw(),
 		sessions: sessions{byID: map[string]*session{}, perKey: map[string]int{}},
 	}
+	g.rewatching = make(chan struct{}, 1)
 	g.life, g.end = context.WithCancel(context.Background())
 	g.chores.Go(g.expire)
 	if o.Node.Shared() {

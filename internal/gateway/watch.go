@@ -42,11 +42,7 @@ func (x *exchange) watch(ctx context.Context, w watcher) {
 	parting := x.parting()
 	for last := (*toolset.Toolset)(nil); ; {
 		next, caller := x.Toolsets.Changed(), w.caller()
-		var err error
-		if caller.Actor, err = x.Directory.Current(ctx, x.actor); err != nil {
-			return
-		}
-		t, err := x.Toolsets.For(ctx, caller.Actor, x.scope, caller.Caller)
+		t, err := x.currentToolset(ctx, caller, last != nil)
 		if err != nil {
 			return
 		}
@@ -83,4 +79,22 @@ func (x *exchange) watch(ctx context.Context, w watcher) {
 		}
 		return
 	}
+}
+
+// currentToolset gives the caller their actor as it is now, and returns its toolset.
+func (x *exchange) currentToolset(ctx context.Context, caller *call.Caller, again bool) (_ *toolset.Toolset, err error) {
+	if again {
+		select {
+		case x.rewatching <- struct{}{}:
+			defer func() { <-x.rewatching }()
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-x.actor.Life().Done():
+			return nil, x.actor.Life().Err()
+		}
+	}
+	if caller.Actor, err = x.Directory.Current(ctx, x.actor); err != nil {
+		return nil, err
+	}
+	return x.Toolsets.For(ctx, caller.Actor, x.scope, caller.Caller)
 }

@@ -38,10 +38,11 @@ func Candidates(ctx context.Context, q db.Querier, orgID string, p Permission, s
 
 	named, args := db.Among(subjects, orgID)
 	ofRole, args := db.Among(reaching, args...)
-	query := `SELECT org_id, person_id, id AS member_id, role, TRUE AS act_as_me FROM members WHERE id IN (
+	// CROSS JOIN has SQLite begin with the few, and not with all the organization's members.
+	query := `SELECT m.org_id, m.person_id, m.id AS member_id, m.role, TRUE AS act_as_me FROM (
 			SELECT id FROM members WHERE org_id = $1 AND role IN ` + ofRole + ` UNION SELECT id FROM members WHERE id IN ` + named + `
-			UNION SELECT member_id FROM group_members WHERE group_id IN ` + named + `)
-		AND org_id = $1 AND removed_at IS NULL`
+			UNION SELECT member_id FROM group_members WHERE group_id IN ` + named + `) few
+		CROSS JOIN members m WHERE m.id = few.id AND m.org_id = $1 AND m.removed_at IS NULL ORDER BY m.id`
 	actors, err := db.All[*Actor](ctx, q, query, args...)
 	for _, actor := range actors {
 		actor.reaches = roles[actor.Role]

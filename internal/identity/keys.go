@@ -150,8 +150,8 @@ func (d *Directory) Keys(ctx context.Context, actor *Actor, p KeyFilter) (db.Pag
 	keys, err := db.All[Key](ctx, d.db.Read, `
 		SELECT k.id, k.name, k.member_id, p.name AS member, k.made_with, k.agent, k.permissions, k.act_as_me, k.created_at, k.expires_at, k.last_used_at
 		FROM api_keys k JOIN members m ON m.id = k.member_id JOIN people p ON p.id = m.person_id
-		WHERE k.org_id = $1 AND k.kind = 'key' AND k.revoked_at IS NULL AND ($2 OR k.member_id = $3) AND k.id > $4 ORDER BY k.id LIMIT $5`,
-		actor.OrgID, everyones && !p.Mine, actor.MemberID, p.Cursor, p.Limit+1)
+		WHERE k.org_id = $1 AND k.kind = 'key' AND k.revoked_at IS NULL AND `+db.Unless(everyones && !p.Mine, `k.member_id`, `$2`)+`
+		AND k.id > $3 ORDER BY k.id LIMIT $4`, actor.OrgID, actor.MemberID, p.Cursor, p.Limit+1)
 	return db.Cut(keys, p.Paging, func(k Key) string { return k.ID }), err
 }
 

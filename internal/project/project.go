@@ -56,7 +56,7 @@ type Project struct {
 
 // visible returns the projects that the actor has access to: one or, given no id, all.
 func visible(ctx context.Context, q db.Querier, actor *identity.Actor, id string) ([]Project, error) {
-	all, err1 := db.All[Project](ctx, q, `SELECT * FROM projects WHERE org_id = $1 AND ($2 = '' OR id = $2)`, actor.OrgID, id)
+	all, err1 := db.All[Project](ctx, q, `SELECT * FROM projects WHERE org_id = $1 AND `+db.Unless(id == "", `id`, `$2`), actor.OrgID, id)
 	access, err2 := identity.AccessOf(ctx, q, actor, id)
 	for i := range all {
 		p := &all[i]
