@@ -88,7 +88,7 @@ func (s *site) crawl(cookie, asWhom string) {
 		if asWhom != "" && isHidden(err) {
 			continue
 		}
-		must(err)
+		s.noteFailure(shape+asWhom, err)
 		if seen[shape] = true; bytes.Contains(page, []byte("<main")) {
 			for _, link := range linkPattern.FindAllSubmatch(page, -1) {
 				queue = append(queue, html.UnescapeString(string(link[1])))

@@ -45,9 +45,10 @@ var (
 	bindings    = usually(20, "servers bound to the widest")
 	limits      = usually(20, "limits")
 	skills      = usually(30, "skills")
-	documents   = usually(40, "documents in each of two knowledge bases, one with embeddings")
+	documents   = usually(15, "documents in each of two knowledge bases, one with embeddings, of about 40 sections")
 	projects    = usually(20, "projects")
 	routines    = usually(20, "routines")
+	widgets     = usually(5, "widgets")
 	runs        = usually(100, "conversations")
 	turns       = usually(15, "turns in the longest, each with a tool call")
 	approvals   = usually(50, "approvals, each with its notices")
@@ -201,7 +202,7 @@ func (s *site) fillKnowledge() {
 		id := s.api("POST /collections", `{"name":%q,"embedding_model":%q}`, name, model).ID
 		s.share("/collections/"+id, 0, diceFor(name, 0))
 		s.Things[name], s.Things[name+"_document"] = id, each(s, documents, func(i int, d dice) string {
-			return s.api(fmt.Sprintf("POST /collections/%s/documents?name=document-%d.md", id, i), "%s", d.markdown(d.about(10))).ID
+			return s.api(fmt.Sprintf("POST /collections/%s/documents?name=document-%d.md", id, i), "%s", d.markdown(d.about(30))).ID
 		})[0]
 	}
 }
@@ -275,6 +276,9 @@ func (s *site) fillWork() {
 	s.Things["routine"] = each(s, routines, func(i int, d dice) string {
 		admin := s.Members[i/routines.usual*50]
 		return s.as(admin.Key, "POST /routines", `{"name":"routine-%d","agent":%q,"cron":"0 0 29 2 *","prompt":%q}`, i, sharedAgent(d), d.words(30)).ID
+	})[0]
+	s.Things["widget"] = each(s, widgets, func(_ int, d dice) string {
+		return s.api("POST /widgets", `{"agent":%q,"origins":[%q],"visitor_hourly":10000,"hourly":10000}`, sharedAgent(d), widgetOrigin).ID
 	})[0]
 	each(s, runs, func(i int, d dice) reply {
 		if i%5 == 0 {

@@ -10,6 +10,7 @@ var things = map[string]string{
 	"collections/{id}": "$meaning", "documents/{document_id}": "$meaning_document", "projects/{id}": "$project", "routines/{id}": "$routine",
 	"runs/{id}": "$run", "conversations/{id}": "$conversation", "approvals/{id}": "$approval", "calls/{id}": "$call", "notices/{id}": "$notice",
 	"kits/{name}": "$kit", "rest-apis/{id}": "${new rest-apis}", "server-requests/{id}": "${new server-requests}",
+	"widgets/{id}": "$widget",
 }
 
 // paths has the routes that things do not settle.
@@ -109,6 +110,8 @@ var bodies = map[string]string{
 	"POST /skills":                                 `{"name":"s-$n","description":"$query","content":"$text"}`,
 	"PUT /skills":                                  "---\nname: s-$n\ndescription: $query\n---\n$text",
 	"PATCH /skills/{id}":                           `{"content":"$text"}`,
+	"POST /widgets":                                `{"agent":"agent-0","origins":["` + widgetOrigin + `"]}`,
+	"PATCH /widgets/{id}":                          `{"greeting":"$query"}`,
 	"PUT /skills/{id}/sharing":                     sharing,
 }
 
@@ -135,6 +138,7 @@ var untimed = because(map[string][]string{
 		"POST /mcp-connections/{id}/authorization", "DELETE /mcp-connections/{id}/authorization",
 		"PATCH /sso", "DELETE /sso", "POST /sso/mappings", "DELETE /sso/mappings/{id}", "POST /scim/token", "DELETE /scim/token",
 	},
+	"It needs a chat service": {"POST /channels", "GET /channels/{id}", "PATCH /channels/{id}", "DELETE /channels/{id}", "DELETE /me/chat-accounts/{id}"},
 	"It needs a state that the fill does not make": {
 		"POST /calls/{id}/reveal", "POST /mcp-connections/{id}/changes/accept", "POST /runs/{id}/answer", "GET /conversations/{id}/file",
 		"PUT /me/notice-webhook", "DELETE /me/notice-webhook",

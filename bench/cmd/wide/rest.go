@@ -44,6 +44,7 @@ func (s *site) walkREST() {
 	for _, name := range slices.Sorted(maps.Keys(hardChanges)) {
 		s.timeRequest(name, hardChanges[name][0], hardChanges[name][1])
 	}
+	s.timeEntrances()
 	s.time("POST /organization/plan, of the whole export", func() action {
 		export := s.rest(s.OwnerKey, "GET /organization/export", "")
 		return func() []byte { return s.rest(s.OwnerKey, "POST /organization/plan", string(export)) }
@@ -86,8 +87,9 @@ func (s *site) timeRequest(name, template, body string) {
 // timeRead also asks as a builder, whose reach depends on what is shared.
 func (s *site) timeRead(name, template string) {
 	s.timeRequest(name, template, "")
-	if err := s.try(name+", as a builder", s.request(s.Members[builder].Key, template, "")); !isHidden(err) {
-		must(err)
+	name += ", as a builder"
+	if err := s.try(name, s.request(s.Members[builder].Key, template, "")); !isHidden(err) {
+		s.noteFailure(name, err)
 	}
 }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/jackfield-mcp/jackfield/bench/internal/procstat"
 )
 
-// slow is the time after which a step is repeated no more than once.
-const slow = 250 * time.Millisecond
+// A step that takes longer than slow is repeated only once, and one that takes longer than verySlow not at all.
+const slow, verySlow = 100 * time.Millisecond, time.Second
 
 // step names something that is timed.
 type step struct{ face, name string }
@@ -56,8 +56,10 @@ func (s *site) cpu() time.Duration {
 }
 
 // time measures the actions that prepare returns, and notes a failure.
-func (s *site) time(name string, prepare func() action) {
-	if err := s.try(name, prepare); err != nil {
+func (s *site) time(name string, prepare func() action) { s.noteFailure(name, s.try(name, prepare)) }
+
+func (s *site) noteFailure(name string, err error) {
+	if err != nil {
 		must(s.ctx.Err())
 		s.failed = append(s.failed, fmt.Errorf("%s: %s %s: %w", s.title(), s.face, name, err))
 	}
@@ -72,14 +74,17 @@ func (s *site) try(name string, prepare func() action) error {
 			t           timing
 			walls, cpus []time.Duration
 		)
-		for len(walls) <= s.repeats && (len(walls) < 2 || walls[1] < slow) {
+		for isEnough := false; !isEnough; {
 			act := prepare()
 			used, began := s.cpu(), time.Now()
 			t.bytes = len(act())
 			walls = append(walls, time.Since(began))
 			cpus = append(cpus, s.cpu()-used)
+			last := walls[len(walls)-1]
+			isEnough = len(walls) > s.repeats || len(walls) > 1 && last > slow || last > verySlow
 		}
-		t.first, t.wall, t.cpu = walls[0], median(walls[1:]), median(cpus[1:])
+		repeated := min(1, len(walls)-1)
+		t.first, t.wall, t.cpu = walls[0], median(walls[repeated:]), median(cpus[repeated:])
 		if s.timings == nil {
 			s.timings = map[step]timing{}
 		}
