@@ -44,8 +44,3 @@ func (l *Limiter) ask(message, key string) []byte {
 	answer, _ := l.node.AskHome(context.Background(), string(digest[:]), message, digest[:]) // This replica answers if no other does, and cannot fail.
 	return answer
 }
-
-// NewLimiter returns a limiter that counts only in this process.
-func NewLimiter(burst int, interval time.Duration) *Limiter {
-	return NewShared(cluster.Alone(), "", burst, interval)
-}
