@@ -17,7 +17,7 @@ func TestChannelsFromTheCommandLine(t *testing.T) {
 	do(t, "agents publish helper").expect(t, 0, ``)
 
 	do(t, "channels slack-manifest").expect(t, 0, `"socket_mode_enabled": ?true`)
-	run(t, bot.BotToken+"\n"+bot.AppToken+"\n", "channels", "create", "slack", "helper", "--bot-token", "-", "--app-token", "-").expect(t, 0, `helpbot +slack +Acme +helper +visitors`)
+	run(t, bot.AppToken+"\r\n"+bot.BotToken+"\r\n", "channels", "create", "slack", "helper", "--bot-token", "-", "--app-token", "-").expect(t, 0, `helpbot +slack +Acme +helper +visitors`)
 	bot.Link("UADA", find(do(t, "chat-accounts link").expect(t, 0, `/link `).out, `/link (\S+)`))
 	do(t, "chat-accounts list").expect(t, 0, `ada +slack +Acme`)
 	do(t, "chat-accounts unlink ada").expect(t, 0, ``)

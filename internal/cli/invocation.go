@@ -110,8 +110,12 @@ func (o *operation) prepare(v *invocation) error {
 			return err
 		}
 	}
-	for _, in := range secret {
-		text, err := readSecret(v.cmd, spoken(in.name))
+	for i, in := range secret {
+		read := readSecret
+		if i < len(secret)-1 && !isTerminal(v.cmd.InOrStdin()) {
+			read = readSecretLine
+		}
+		text, err := read(v.cmd, spoken(in.name))
 		if err == nil {
 			err = v.set(in, []string{text})
 		}

@@ -40,6 +40,18 @@ func readSecret(cmd *cobra.Command, what string) (string, error) {
 	return text, err
 }
 
+// readSecretLine reads one of several secrets from a pipe, and leaves the other lines for the rest.
+func readSecretLine(cmd *cobra.Command, what string) (string, error) {
+	content, err := readInput(cmd)
+	if err != nil {
+		return "", err
+	}
+	line, rest, _ := strings.Cut(strings.TrimSpace(string(content)), "\n")
+	cmd.SetIn(strings.NewReader(line))
+	defer cmd.SetIn(strings.NewReader(rest))
+	return readSecret(cmd, what)
+}
+
 // readUnseen reads a line with no echo, and restores the terminal even when interrupted.
 func readUnseen(cmd *cobra.Command) ([]byte, error) {
 	fd := int(cmd.InOrStdin().(*os.File).Fd())

@@ -72,7 +72,7 @@ var usages = map[string]usage{
 	"widgets update": {example: "Support --monthly-usd 25", print: printWidget},
 
 	"channels list":           {table: channelsTable},
-	"channels create":         {positional: "service agent", example: "slack support --bot-token - --app-token -", print: printChannel},
+	"channels create":         {positional: "service agent", more: "From a pipe, Slack's tokens take a line each, the app-level one first.", example: "slack support --app-token - --bot-token -", print: printChannel},
 	"channels update":         {example: "jackfield --audience members", print: printChannel},
 	"channels slack-manifest": {print: printManifest},
 	"chat-accounts list":      {table: table{"chat accounts", "name service workspace created_at id"}},
