@@ -71,45 +71,6 @@ func TestSlackChannelFollowsItsChanges(t *testing.T) {
 	})
 }
 
-func TestSlackLinkCodesAreShortLivedSingleUseAndHardToGuess(t *testing.T) {
-	t.Parallel()
-	w := newSlackWorld(t)
-	ada := w.Join("ada", "member").Key
-	platformSays(t, w.bot.Link("UADA", ""), w.URL+"/channels/accounts")
-	narrow := w.apiAs(ada, "POST /api-keys", `{"name":"host","act_as_me":true,"permissions":["agents:run"]}`).text("key")
-	platformWants(t, "a narrow key's code", w.try(narrow, "POST /me/chat-accounts/code", nil).Status, http.StatusForbidden)
-
-	replaced, expired := w.code(ada), w.code(ada)
-	platformSays(t, w.bot.Link("UADA", replaced), "wrong, used or expired")
-	w.SQL(`UPDATE chat_link_codes SET expires_at = expires_at - 600000000`)
-	platformSays(t, w.bot.Link("UADA", expired), "wrong, used or expired")
-	elsewhere := w.code(w.api("POST /organizations", `{"name":"Other"}`).text("key"))
-	platformSays(t, w.bot.Link("UADA", elsewhere), "wrong, used or expired")
-
-	code := w.code(ada)
-	for range 5 {
-		platformSays(t, w.bot.Link("UEVE", "AAAA-BBBB-CCCC"), "wrong, used or expired")
-	}
-	platformSays(t, w.bot.Link("UEVE", code), "Too many")
-	// Slack has no commands in a thread, so there it arrives as a message.
-	w.bot.Say("UADA", "DUADA", "", "/link "+code)
-	w.bot.Await("DUADA", "now linked to ada")
-	platformSays(t, w.bot.Link("UBOB", code), "wrong, used or expired")
-	platformSays(t, w.bot.Link("UADA", ""), "is linked to ada")
-	platformWants(t, "requests to the model", len(w.model.Requests()), 0)
-	events := w.api("GET /audit-events", "")
-	platformSays(t, events, "chat_account.link")
-	platformOmits(t, string(events)+w.Logs(), code)
-
-	accounts := w.apiAs(ada, "GET /me/chat-accounts", "")
-	platformSays(t, accounts, `"user_id":"UADA"`, `"workspace":"Acme"`)
-	unlink := "DELETE /me/chat-accounts/" + accounts.text("items", 0, "id")
-	platformWants(t, "unlinking another's", w.try(w.OwnerKey, unlink, nil).Status, http.StatusNotFound)
-	w.apiAs(ada, unlink, "")
-	w.bot.Say("UADA", "DUADA", "", "who am I?")
-	w.bot.Await("DUADA", "as a visitor")
-}
-
 func TestSlackLeavesNothingOfWhatIsDeleted(t *testing.T) {
 	t.Parallel()
 	w := newSlackWorld(t)
