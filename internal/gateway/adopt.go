@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/db"
-	"github.com/jackfield-mcp/jackfield/internal/fault"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
 
@@ -65,8 +64,7 @@ func (x *exchange) readRow(ctx context.Context, id string) (state *shelved, seen
 	}](ctx, x.DB.Read, `SELECT sealed, seen_at FROM host_sessions WHERE org_id = $1 AND id = $2 AND seen_at >= $3`,
 		x.actor.OrgID, id, x.abandonedBefore(time.Now()))
 	if err != nil {
-		x.Logger.Warn("a host's session could not be read", "error", err)
-		return nil, seenAt, fault.New(fault.Unavailable, "Jackfield cannot read its database. Try again later.")
+		return nil, seenAt, err
 	}
 	for _, row := range rows {
 		if plain, err := x.Vault.Open(row.Sealed, sealContext(id, x.actor.KeyID, x.scope)...); err == nil {

@@ -39,7 +39,8 @@ func (x *exchange) session() (*session, *refusal) {
 	if x.seat != nil && (s == nil || s.seat.Load().HasEnded()) {
 		var err error
 		if s, err = x.adopt(id); err != nil {
-			return nil, x.refusalOf(err)
+			x.Logger.Warn("a host's session could not be read", "error", err)
+			return nil, refuse(http.StatusServiceUnavailable, wire.CodeInternal, "Jackfield cannot read its database. Try again later.")
 		}
 	}
 	if s == nil || s.keyID != x.actor.KeyID || s.scope != x.scope {

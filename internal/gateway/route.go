@@ -84,7 +84,7 @@ func (x *exchange) relay(replica string, m *wire.Message) error {
 	case response.status == statusMoved:
 		return seat.ErrMoved
 	case err == nil, response.status != 0, x.r.Context().Err() != nil:
-		return nil
+		return nil //nolint:nilerr // The host has its answer, or has left.
 	case errors.Is(err, cluster.ErrUnreachable):
 		return err
 	case isBatch:
