@@ -105,7 +105,9 @@ func TestOnlyItsOwnKeyAndEndpointAdoptASession(t *testing.T) {
 func TestIdleSessionsAndSeatsAreGivenUp(t *testing.T) {
 	f := startSDKFleet(t, func(s *app.Settings) { s.IdleTimeout = 400 * time.Millisecond })
 	h := testkit.Connect(t, f.ServerURL("up"), f.OwnerKey, testkit.Old)
-	testkit.Eventually(t, "the rows to go", func() bool { return len(f.column(`SELECT id FROM host_sessions UNION SELECT member_id FROM seats`)) == 0 })
+	testkit.Eventually(t, "the rows to go", func() bool {
+		return len(f.column(`SELECT id FROM host_sessions UNION SELECT member_id FROM seats`)) == 0
+	})
 	for _, j := range f.Each {
 		if status := sessionStatus(j, f.OwnerKey, http.MethodPost, h.Session); status != http.StatusNotFound {
 			t.Errorf("an expired session: %d", status)

@@ -62,7 +62,9 @@ func startSDKServer(t *testing.T) *sdkServer {
 	s.AddResource(&mcp.Resource{URI: sdkPage, Name: "page"}, func(context.Context, *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
 		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{URI: sdkPage, Text: "text"}}}, nil
 	})
-	s.tool("count", func(_ context.Context, session *mcp.ServerSession, _ string) string { return fmt.Sprint(s.add(session.ID())) })
+	s.tool("count", func(_ context.Context, session *mcp.ServerSession, _ string) string {
+		return fmt.Sprint(s.add(session.ID()))
+	})
 	s.tool("echo", func(_ context.Context, _ *mcp.ServerSession, tag string) string { return tag })
 	s.tool("ask", func(ctx context.Context, session *mcp.ServerSession, tag string) string {
 		answer, err := session.Elicit(ctx, &mcp.ElicitParams{Message: tag, RequestedSchema: map[string]any{"type": "object", "properties": map[string]any{}}})
