@@ -62,3 +62,4 @@
 "notices are not for a key that is limited to some permissions": {pl: "powiadomienia nie są dostępne dla klucza ograniczonego do wybranych uprawnień", de: "Mitteilungen sind nichts für einen Schlüssel, der auf einige Berechtigungen beschränkt ist"}
 "you have sent many tests; try again in %s": {pl: "wysłano wiele testów; spróbuj ponownie za %s", de: "Sie haben viele Tests gesendet; versuchen Sie es in %s erneut"}
 "your address is not one that mail can be sent to": {pl: "na Twój adres nie da się wysłać poczty", de: "an Ihre Adresse lässt sich keine E-Mail senden"}
+"there is no such notice": {pl: "nie ma takiego powiadomienia", de: "diese Mitteilung gibt es nicht"}
