@@ -17,7 +17,7 @@ const (
 	fillers = 4 // requests at once
 
 	// service is a key of the catalogue, for members' own accounts. Their address is always the stand-in's.
-	service = "github"
+	service = "linear"
 )
 
 // amount is how many of something an install of the usual size has.
@@ -49,6 +49,7 @@ var (
 	projects    = usually(20, "projects")
 	routines    = usually(20, "routines")
 	widgets     = usually(5, "widgets")
+	triggers    = usually(10, "webhook triggers")
 	runs        = usually(100, "conversations")
 	turns       = usually(15, "turns in the longest, each with a tool call")
 	approvals   = usually(50, "approvals, each with its notices")
@@ -279,6 +280,9 @@ func (s *site) fillWork() {
 	})[0]
 	s.Things["widget"] = each(s, widgets, func(_ int, d dice) string {
 		return s.api("POST /widgets", `{"agent":%q,"origins":[%q],"visitor_hourly":10000,"hourly":10000}`, sharedAgent(d), widgetOrigin).ID
+	})[0]
+	s.Things["trigger"] = each(s, triggers, func(_ int, d dice) string {
+		return s.api("POST /webhook-triggers", `{"agent":%q,"prompt":%q}`, sharedAgent(d), d.words(30)).ID
 	})[0]
 	each(s, runs, func(i int, d dice) reply {
 		if i%5 == 0 {

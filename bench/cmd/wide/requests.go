@@ -10,7 +10,7 @@ var things = map[string]string{
 	"collections/{id}": "$meaning", "documents/{document_id}": "$meaning_document", "projects/{id}": "$project", "routines/{id}": "$routine",
 	"runs/{id}": "$run", "conversations/{id}": "$conversation", "approvals/{id}": "$approval", "calls/{id}": "$call", "notices/{id}": "$notice",
 	"kits/{name}": "$kit", "rest-apis/{id}": "${new rest-apis}", "server-requests/{id}": "${new server-requests}",
-	"widgets/{id}": "$widget",
+	"widgets/{id}": "$widget", "triggers/{id}": "$trigger", "webhook-triggers/{id}": "$trigger",
 }
 
 // paths has the routes that things do not settle.
@@ -31,6 +31,7 @@ var paths = map[string]string{
 	"DELETE /groups/{id}/members/{member_id}":          "DELETE /groups/$group/members/$joined",
 	"DELETE /kits/{name}":                              "DELETE /kits/$kit",
 	"DELETE /members/{id}":                             "DELETE /members/$newcomer",
+	"DELETE /triggers/{id}":                            "DELETE /triggers/${new webhook-triggers}",
 	"DELETE /secrets/{name}":                           "DELETE /secrets/$secret",
 }
 
@@ -110,6 +111,8 @@ var bodies = map[string]string{
 	"POST /skills":                                 `{"name":"s-$n","description":"$query","content":"$text"}`,
 	"PUT /skills":                                  "---\nname: s-$n\ndescription: $query\n---\n$text",
 	"PATCH /skills/{id}":                           `{"content":"$text"}`,
+	"POST /webhook-triggers":                       `{"agent":"agent-0","prompt":"$text"}`,
+	"PATCH /triggers/{id}":                         `{"prompt":"$text"}`,
 	"POST /widgets":                                `{"agent":"agent-0","origins":["` + widgetOrigin + `"]}`,
 	"PATCH /widgets/{id}":                          `{"greeting":"$query"}`,
 	"PUT /skills/{id}/sharing":                     sharing,
@@ -139,6 +142,10 @@ var untimed = because(map[string][]string{
 		"PATCH /sso", "DELETE /sso", "POST /sso/mappings", "DELETE /sso/mappings/{id}", "POST /scim/token", "DELETE /scim/token",
 	},
 	"It needs a chat service": {"POST /channels", "GET /channels/{id}", "PATCH /channels/{id}", "DELETE /channels/{id}", "DELETE /me/chat-accounts/{id}"},
+	"It needs GitHub or a mailbox": {
+		"PUT /webhook-triggers/{id}/github", "DELETE /webhook-triggers/{id}/github", "GET /github-connections/{id}/repositories", "POST /mailbox-triggers",
+		"PATCH /mailbox-triggers/{id}", "POST /mailbox-triggers/{id}/check", "POST /mailbox-triggers/{id}/oauth", "POST /mailbox-triggers/{id}/oauth/complete",
+	},
 	"It needs a state that the fill does not make": {
 		"POST /calls/{id}/reveal", "POST /mcp-connections/{id}/changes/accept", "POST /runs/{id}/answer", "GET /conversations/{id}/file",
 		"PUT /me/notice-webhook", "DELETE /me/notice-webhook",

@@ -211,10 +211,10 @@ func (s *site) rest(key, route, body string) []byte {
 
 // reply has the fields of the API's replies that later requests need.
 type reply struct {
-	ID, Key, Token, Slug, Name, Status, URL string
-	OrganizationID                          string `json:"organization_id"`
-	ConversationID                          string `json:"conversation_id"`
-	Items                                   []reply
+	ID, Key, Token, Slug, Name, Status, Secret string
+	OrganizationID                             string `json:"organization_id"`
+	ConversationID                             string `json:"conversation_id"`
+	Items                                      []reply
 }
 
 func decode[T any](text []byte) (value T) {
