@@ -126,7 +126,7 @@ func (s *Channels) open(ctx context.Context, orgID, id string) (*line, error) {
 	}
 	if ctx, l.cancel = context.WithCancel(ctx); err != nil {
 		l.report(ctx, Failing, "its stored tokens cannot be read; give it new ones")
-		return l, nil
+		return l, nil //nolint:nilerr // It stays idle until it has them.
 	}
 	l.client = l.service.Client(s.HTTP, l.tokens)
 	l.work.Go(func() { l.listen(ctx) })
