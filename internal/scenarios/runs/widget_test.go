@@ -211,6 +211,11 @@ func TestAWidgetHasItsOwnRateLimits(t *testing.T) {
 		long.post("turns", fmt.Sprintf(`{"token":%q,"from":%d}`, long.token, turn))
 	}
 	widgetRefuses(t, long.try("Hi"), http.StatusConflict, "conversation_full")
+	reread := long.post("turns", `{"token":"`+long.token+`","from":50}`)
+	for i := 0; i < 200 && reread.Status == http.StatusOK; i++ {
+		reread = long.post("turns", `{"token":"`+long.token+`","from":50}`)
+	}
+	widgetRefuses(t, reread, http.StatusTooManyRequests, "too_fast")
 
 	w.SQL(`UPDATE widget_messages SET created_at = created_at - $1`, time.Hour.Microseconds())
 	g.ask("An hour later")
