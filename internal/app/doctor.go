@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"strings"
+	"syscall"
 
 	"github.com/jackfield-mcp/jackfield/internal/doctor"
 	"github.com/jackfield-mcp/jackfield/internal/egress"
@@ -67,8 +67,10 @@ func Examine(ctx context.Context, s Settings) (found []doctor.Finding, address s
 	address = ownURL.String()
 	way, publicURL := doctor.Way(ctx, client, address, v)
 	switch {
-	case publicURL == "" && strings.Contains(way[0].Problem, "refuses connections"):
+	case publicURL == "" && !errors.Is(busy, syscall.EADDRINUSE):
 		return append(found, cannotListen.Of(s.Listen, busy.Error())), ""
+	case publicURL == "" && s.TLS.On():
+		return append(found, way...), ""
 	case publicURL == "":
 		return append(found, strangerListens.Of(address, way[0].Problem)), ""
 	case publicURL != address:

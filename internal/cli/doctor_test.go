@@ -75,6 +75,8 @@ func TestTheDoctorTriesServersAndModels(t *testing.T) {
 
 	j.SQL(`UPDATE sealed SET value = 'x' WHERE subject LIKE 'model %'`)
 	doctorOf(t, j).expect(t, 1, `some secrets do not open \(1\), among them: model `)
+	t.Setenv("JACKFIELD_MASTER_KEY", "hunter2")
+	doctorOf(t, j, "--data", t.TempDir(), "--database-url", "").expect(t, 1, `failed +master key .*must hold 32 bytes`).lacks(t, "hunter2")
 }
 
 func TestTheDoctorSaysWhyJackfieldDoesNotStart(t *testing.T) {
@@ -100,6 +102,7 @@ func TestTheDoctorSaysWhyJackfieldDoesNotStart(t *testing.T) {
 	if made, _ := os.ReadDir(dir); len(made) > 0 {
 		t.Error("the doctor made", made)
 	}
+	doctorOf(t, j, "--data", filepath.Join(keyFile, "below"), "--database-url", "").expect(t, 1, `failed +database .*cannot be written`)
 	write(t, filepath.Join(dir, "jackfield.db"), strings.Repeat("not a database ", 1000))
 	doctorOf(t, j, "--data", dir, "--database-url", "").expect(t, 1, `it is damaged.*jackfield db restore`)
 	j.SQL(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (99999, TRUE)`)

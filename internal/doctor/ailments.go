@@ -27,6 +27,8 @@ var (
 
 	keyUnusable = Ailment{MasterKey, Failed, "%s",
 		"Put back the key that the database was made with, before Jackfield next starts. Without it, no secret opens."}
+	keyMalformed = Ailment{MasterKey, Failed, "%s",
+		"Correct it, or unset it and let the first start make one."}
 	keyExposed = Ailment{MasterKey, Warning, "other users of this machine may read it",
 		"Give the file the mode 0600."}
 	secretsBroken = Ailment{MasterKey, Failed, "some secrets do not open (%d), among them: %s",

@@ -3,7 +3,9 @@ package doctor
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"time"
@@ -32,7 +34,7 @@ func Store(ctx context.Context, at db.Location, masterKey string) (found []Findi
 	}
 	switch {
 	case errors.Is(err, db.ErrNoInstall):
-		return []Finding{noInstall.Of(name)}, nil
+		return beforeFirstStart(at, masterKey), nil
 	case db.IsCorrupt(err):
 		return []Finding{corrupt.Of(name, err.Error())}, nil
 	case err != nil:
@@ -49,6 +51,23 @@ func Store(ctx context.Context, at db.Location, masterKey string) (found []Findi
 		found = append(found, postgres(ctx, snapshot, name)...)
 	}
 	return append(Database.orWell(name, found), ofKey...), v
+}
+
+func beforeFirstStart(at db.Location, masterKey string) []Finding {
+	found := []Finding{noInstall.Of(at.String())}
+	dir, _ := filepath.Abs(at.Dir)
+	err := tryWriting(dir)
+	for errors.Is(err, fs.ErrNotExist) && dir != filepath.Dir(dir) { // The start makes the directory, if it may.
+		dir = filepath.Dir(dir)
+		err = tryWriting(dir)
+	}
+	if err != nil && (at.URL == "" || masterKey == "") {
+		found = append(found, unwritable.Of(at.Dir, err.Error()))
+	}
+	if err := vault.CheckSupplied(masterKey); err != nil {
+		found = append(found, keyMalformed.Of(vault.KeySource(at.Dir, masterKey), err.Error()))
+	}
+	return found
 }
 
 func sqlite(ctx context.Context, q db.Querier, dir, name string) (found []Finding) {

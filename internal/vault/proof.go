@@ -33,6 +33,14 @@ func KeySource(dir, supplied string) string {
 	return filepath.Join(dir, keyFile)
 }
 
+// CheckSupplied refuses a supplied master key that is not of the right form.
+func CheckSupplied(supplied string) (err error) {
+	if supplied != "" {
+		_, err = decode(keyVariable, supplied)
+	}
+	return err
+}
+
 // Unlock returns the vault that Load would for the proof's database, and writes nothing.
 func (p Proof) Unlock(dir, supplied string) (*Vault, error) {
 	source := KeySource(dir, supplied)

@@ -8,6 +8,7 @@
 "Check the name, the certificate and the proxy, or correct --public-url.": {pl: "Sprawdź nazwę, certyfikat i proxy albo popraw --public-url.", de: "Prüfen Sie den Namen, das Zertifikat und den Proxy, oder korrigieren Sie --public-url."}
 "Checking…": {pl: "Sprawdzanie…", de: "Wird geprüft…"}
 "Checks the database, the master key, the way to Jackfield, and this organization's servers and models. Each model is sent a few words.": {pl: "Sprawdza bazę danych, klucz główny, drogę do Jackfield oraz serwery i modele tej organizacji. Każdy model dostaje kilka słów.", de: "Prüft die Datenbank, den Hauptschlüssel, den Weg zu Jackfield sowie die Server und Modelle dieser Organisation. Jedes Modell erhält ein paar Wörter."}
+"Correct it, or unset it and let the first start make one.": {pl: "Popraw go albo usuń, a pierwsze uruchomienie utworzy nowy.", de: "Korrigieren Sie ihn, oder entfernen Sie ihn, damit der erste Start einen erzeugt."}
 "Database": {pl: "Baza danych", de: "Datenbank"}
 "Doctor": {pl: "Diagnostyka", de: "Diagnose"}
 "Finish the upgrade, so that all replicas run one release.": {pl: "Dokończ aktualizację, aby wszystkie repliki miały to samo wydanie.", de: "Schließen Sie das Upgrade ab, damit alle Replikate dieselbe Version haben."}
