@@ -116,10 +116,10 @@ func TestTLSSettingsThatCannotWorkAreNamed(t *testing.T) {
 		write(t, filepath.Join(dir, name), content)
 	}
 	for flags, want := range map[string]string{
-		"--tls-cert @cert":                   `go together`,
-		"--tls-cert @cert --tls-key @other":  `does not match`,
-		"--tls-cert @der --tls-key @key":     `--tls-cert: .*der is not in PEM form`,
-		"--tls-cert @cert --tls-key @locked": `has a passphrase`,
+		"--tls-cert @cert":                                              `go together`,
+		"--tls-cert @cert --tls-key @other":                             `does not match`,
+		"--tls-cert @der --tls-key @key":                                `--tls-cert: .*der is not in PEM form`,
+		"--tls-cert @cert --tls-key @locked":                            `has a passphrase`,
 		"--tls-cert @cert --tls-key @key --public-url http://localhost": `must begin with https://`,
 		"--acme":                                `needs a --public-url with a domain name`,
 		"--acme --public-url https://127.0.0.1": `needs a --public-url with a domain name`,

@@ -73,7 +73,7 @@ type NextRow func() ([]any, error)
 
 // Read gives use the rows of a table, one at a time.
 func (s *Snapshot) Read(ctx context.Context, t Table, use func(NextRow) error) error {
-	rows, err := s.QueryContext(ctx, `SELECT `+t.columnList()+` FROM "`+t.Name+`"`)
+	rows, err := s.QueryContext(ctx, `SELECT `+t.columnList()+` FROM "`+t.Name+`"`) //nolint:rowserrcheck // The NextRow below does.
 	if err != nil {
 		return fmt.Errorf("reading the table %s: %w", t.Name, err)
 	}
