@@ -206,7 +206,7 @@ func beginMailboxSignIn(ctx context.Context, v *visit) error {
 func completeMailboxSignIn(ctx context.Context, v *visit) error {
 	v.w.Header().Set("Referrer-Policy", "no-referrer")
 	answer := v.r.URL.Query()
-	tr, err := v.Triggers.Get(ctx, v.actor, trigger.TriggerOf(answer))
+	tr, err := v.Triggers.Get(ctx, v.actor, trigger.IDInAnswer(answer))
 	if err != nil {
 		return err
 	}

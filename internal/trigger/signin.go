@@ -104,8 +104,8 @@ func (s *Triggers) findProvider(ctx context.Context, account mailbox.Account, in
 	return grant, page, err
 }
 
-// TriggerOf returns the id of the trigger that a provider's answer says it is for.
-func TriggerOf(answer url.Values) string {
+// IDInAnswer returns the id of the trigger that a provider's answer says it is for.
+func IDInAnswer(answer url.Values) string {
 	id, _, _ := strings.Cut(answer.Get("state"), ".")
 	return id
 }

@@ -136,7 +136,7 @@ func (r row) mandate() routine.Mandate {
 // creatorOf asks what a routine asks of its creator, and that they may still open an agent to the outside.
 func (s *Triggers) creatorOf(ctx context.Context, r row) (*identity.Actor, routine.Reason, error) {
 	creator, lost, err := s.Routines.ActorOf(ctx, r.mandate())
-	if err == nil && lost == "" && creator.Require(identity.ManageChannels) != nil {
+	if err == nil && lost == "" && creator.Reach(identity.ManageChannels) == "" {
 		return nil, routine.AccessLost, nil
 	}
 	return creator, lost, err
