@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/audit"
-	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/db"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/tracing"
 	"github.com/jackfield-mcp/jackfield/internal/vault"
 )
@@ -25,7 +25,7 @@ func (a *App) keepPruning() {
 	work.Go(func() {
 		select {
 		case <-time.After(soon):
-			a.node.Hold(ctx, "retention", func(ctx context.Context) { cluster.Every(ctx, time.Hour, nil, prune) })
+			a.node.Hold(ctx, "retention", func(ctx context.Context) { timing.Every(ctx, time.Hour, nil, prune) })
 		case <-ctx.Done():
 		}
 	})

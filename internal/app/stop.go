@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/cluster"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 )
 
 // quietAfter is how long no request must have come before a balancer is taken to have let go of its connections.
@@ -49,7 +50,7 @@ func (t *traffic) isQuiet() bool {
 func (a *App) Stop(ctx context.Context) error {
 	const lastWrites = time.Second
 	a.stopping.Store(true)
-	pause(ctx, a.settings.DrainDelay)
+	timing.Sleep(ctx, a.settings.DrainDelay)
 	ctx, cancel := context.WithTimeout(ctx, a.settings.DrainTimeout)
 	defer cancel()
 	a.node.Leave(ctx)
@@ -85,13 +86,6 @@ func (a *App) yield(ctx context.Context) {
 	a.Runs.Drain(ctx)
 	a.Path.Drain(ctx)
 	for ctx.Err() == nil && (a.gateway.HasStreams() || !a.traffic.isQuiet()) {
-		pause(ctx, 10*time.Millisecond)
-	}
-}
-
-func pause(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
+		timing.Sleep(ctx, 10*time.Millisecond)
 	}
 }

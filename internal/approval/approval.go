@@ -15,6 +15,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/connection"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/vault"
 )
 
@@ -132,20 +133,17 @@ func (s *Approvals) Link(id string) string { return s.PublicURL + "/approvals/" 
 func (s *Approvals) tidy(ctx context.Context) {
 	defer close(s.stopped)
 	const purgeEvery = 60 // minutes, from the first: a process may not live for an hour
-	for minutes, n := time.Tick(time.Minute), 0; ; n++ {
-		select {
-		case <-minutes:
-		case <-ctx.Done():
-			return
-		}
+	minutes := 0
+	timing.AfterEach(ctx, time.Minute, func(ctx context.Context) {
 		err := s.saveTrials(ctx)
-		if n%purgeEvery == 0 {
+		if minutes%purgeEvery == 0 {
 			err = errors.Join(err, s.purge(ctx))
 		}
 		if err != nil && ctx.Err() == nil {
 			s.Logger.Warn("approvals could not be tidied", "error", err)
 		}
-	}
+		minutes++
+	})
 }
 
 func (s *Approvals) purge(ctx context.Context) error {

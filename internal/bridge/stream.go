@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
 
@@ -66,9 +67,7 @@ func (b *bridge) keepStream(s *session, tried func()) {
 		}
 		// Jitter keeps the bridges of a restarted gateway from returning together.
 		wait := backOff/2 + rand.N(backOff/2) //nolint:gosec // It is no secret.
-		select {
-		case <-time.After(max(wait, retry)):
-		case <-s.life.Done():
+		if !timing.Sleep(s.life, max(wait, retry)) {
 			return
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
 
@@ -65,7 +66,7 @@ func (r *relay) converse() (*wire.Message, error) {
 			}
 			questions := result.Object("inputRequests")
 			if len(questions) == 0 { // "Just retry": the idle limit ends this.
-				if wait = min(2*wait+25*time.Millisecond, time.Second); !r.pause(wait) {
+				if wait = min(2*wait+25*time.Millisecond, time.Second); !timing.Sleep(r.ctx, wait) {
 					return nil, r.ctx.Err()
 				}
 			} else if rounds++; rounds > MaxRounds {

@@ -198,13 +198,3 @@ func (r *relay) explain(err error) (audit.Outcome, *wire.Message) {
 	}
 	return audit.Unknown, r.failure("The server %q failed: %s. The outcome is unknown. %s", name, failure.Reason, check)
 }
-
-// pause reports whether d passed before the relay ended.
-func (r *relay) pause(d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-r.ctx.Done():
-		return false
-	}
-}

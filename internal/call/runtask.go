@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/upstream"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
@@ -53,7 +54,7 @@ func (r *relay) pollTask(task wire.Object) (response *wire.Message, err error) {
 		if ms := wire.IntOf(task.Get("pollIntervalMs")); ms > 0 {
 			interval = max(time.Duration(min(ms, maxPollInterval.Milliseconds()))*time.Millisecond, minPollInterval)
 		}
-		if r.wind(0); !r.pause(min(interval, r.path.IdleTimeout/2)) {
+		if r.wind(0); !timing.Sleep(r.ctx, min(interval, r.path.IdleTimeout/2)) {
 			return nil, r.ctx.Err()
 		}
 		if response, err = r.send(wire.TasksGet, id, wire.Tasks); err != nil || response.Error != nil {

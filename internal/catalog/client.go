@@ -12,6 +12,7 @@ import (
 
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 	"github.com/jackfield-mcp/jackfield/internal/serverjson"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/upstream"
 )
 
@@ -64,7 +65,7 @@ func (c *Catalog) get(ctx context.Context, address string) (answer, error) {
 		if seconds, unset := strconv.ParseUint(a.header.Get("Retry-After"), 10, 31); unset == nil {
 			wait = time.Duration(seconds) * time.Second
 		}
-		if attempt == pageAttempts || wait > maxRetryWait || pause(ctx, wait) != nil {
+		if attempt == pageAttempts || wait > maxRetryWait || !timing.Sleep(ctx, wait) {
 			return a, err
 		}
 	}

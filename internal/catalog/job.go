@@ -11,6 +11,7 @@ import (
 
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 )
 
 // The jobs. Each is a row, which one replica holds at a time.
@@ -88,7 +89,7 @@ func (j *job[State]) start(work func(context.Context) error) <-chan error {
 	ended := make(chan error, 1)
 	ctx, stop := context.WithCancel(j.life)
 	j.work.Go(func() {
-		for pause(ctx, holdTime/3) == nil {
+		for timing.Sleep(ctx, holdTime/3) {
 			// If this keeps failing and another takes the job, the next step finds out.
 			_, _ = j.DB.Exec(ctx, `UPDATE catalog_jobs SET held_until = $1 WHERE holder = $2`, heldUntil(), j.holder)
 		}
@@ -148,13 +149,4 @@ func (j *job[State]) step(ctx context.Context, work func(*sqlx.Tx) error) error 
 // save stores the job's progress alone.
 func (j *job[State]) save(ctx context.Context) error {
 	return j.step(ctx, func(*sqlx.Tx) error { return nil })
-}
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
 }

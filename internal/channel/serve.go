@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/db"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/vault"
 )
 
@@ -55,7 +55,7 @@ type line struct {
 func (s *Channels) Serve(ctx context.Context) {
 	lines := map[string]*line{}
 	var tidied time.Time
-	cluster.Every(ctx, lookEvery, s.changed, func(ctx context.Context) {
+	timing.Every(ctx, lookEvery, s.changed, func(ctx context.Context) {
 		err := s.follow(ctx, lines)
 		if time.Since(tidied) > time.Hour {
 			tidied, err = time.Now(), errors.Join(err, s.tidy(ctx))
@@ -164,10 +164,8 @@ func (l *line) listen(ctx context.Context) {
 			pause = firstReconnect
 		}
 		l.report(ctx, Failing, failure.Reason)
-		select {
-		case <-ctx.Done():
+		if !timing.Sleep(ctx, max(pause, failure.RetryAfter)) {
 			return
-		case <-time.After(max(pause, failure.RetryAfter)):
 		}
 	}
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/jackfield-mcp/jackfield/internal/api"
 	"github.com/jackfield-mcp/jackfield/internal/catalog"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
 
@@ -98,10 +99,8 @@ func follow(v *invocation, path, verb string, into any) error {
 			shown, shownAt = p.Done, time.Now()
 			printNote(v.cmd, "%s %s", verb, strings.TrimSuffix(fmt.Sprintf("%d of %d", p.Done, p.Total), " of 0"))
 		}
-		select {
-		case <-v.cmd.Context().Done():
+		if !timing.Sleep(v.cmd.Context(), wait) {
 			return errors.New("stopped watching; the work goes on in the server")
-		case <-time.After(wait):
 		}
 	}
 }

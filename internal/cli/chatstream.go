@@ -17,6 +17,7 @@ import (
 
 	"github.com/jackfield-mcp/jackfield/internal/model"
 	"github.com/jackfield-mcp/jackfield/internal/run"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
 
@@ -56,8 +57,8 @@ func (s *shownRun) follow(ctx context.Context) error {
 		case time.Since(lastHeard) > restartPatience:
 			return fmt.Errorf("%w\nThe run may still go on: %s", err, s.resumption())
 		}
-		if err := pause(ctx, retryEvery); err != nil {
-			return err
+		if !timing.Sleep(ctx, retryEvery) {
+			return ctx.Err()
 		}
 	}
 }

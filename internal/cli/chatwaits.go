@@ -14,13 +14,15 @@ import (
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/run"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
 
 // answer puts the first of a run's waits to the person. If it is refused, the run still waits, and they are asked again.
 func (c *chat) answer(ctx context.Context, r run.Run) error {
 	if len(r.Waits) == 0 { // It is another person's, or has just been answered elsewhere.
-		return pause(ctx, time.Second)
+		timing.Sleep(ctx, time.Second)
+		return ctx.Err()
 	}
 	w := r.Waits[0]
 	printNote(c.cmd, "\n%s", describeWait(w))
@@ -49,15 +51,6 @@ func (c *chat) answer(ctx context.Context, r run.Run) error {
 func (c *chat) stillWaits(ctx context.Context, runID string, w run.Wait) bool {
 	r, _ := c.runFrom(ctx, atOnce(http.MethodGet, runPath(runID)), nil)
 	return slices.ContainsFunc(r.Waits, func(open run.Wait) bool { return open.ID == w.ID })
-}
-
-func pause(ctx context.Context, length time.Duration) error {
-	select {
-	case <-time.After(length):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }
 
 // describeWait indents a server's words, so that they cannot pose as Jackfield's.

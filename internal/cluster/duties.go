@@ -8,13 +8,14 @@ import (
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/db"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 )
 
 const dutyMessage = "cluster.duty"
 
 // duties are the work that one replica does for all. A claim lasts as long as its replica's row.
 type duties struct {
-	freed Bell
+	freed timing.Bell
 
 	claiming   sync.Mutex // held across the statements, so that a release never deletes a later claim
 	held       map[string]bool

@@ -16,6 +16,7 @@ import (
 
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/vault"
 )
 
@@ -57,7 +58,7 @@ type Node struct {
 
 	leaving atomic.Bool
 	heardAt atomic.Int64 // since started, as of when all signals have been heard
-	heard   Bell
+	heard   timing.Bell
 }
 
 // Alone returns the node of a process that has its database to itself.
@@ -92,7 +93,7 @@ func Join(ctx context.Context, o Options) (*Node, error) {
 	}
 	n.AskOthers(ctx, rosterMessage, nil)
 	n.work.Go(n.keepInTouch)
-	n.work.Go(func() { Every(n.life, beatInterval, nil, n.watchTerm) })
+	n.work.Go(func() { timing.Every(n.life, beatInterval, nil, n.watchTerm) })
 	return n, nil
 }
 
@@ -143,7 +144,7 @@ func (n *Node) Close() error {
 func (n *Node) keepInTouch() {
 	var beaten time.Time
 	inTouchSince := time.Now()
-	Every(n.life, pollInterval, nil, func(ctx context.Context) {
+	timing.Every(n.life, pollInterval, nil, func(ctx context.Context) {
 		ctx, cancel := context.WithTimeout(ctx, outagePatience)
 		defer cancel()
 		err := n.catchUp(ctx)

@@ -3,6 +3,8 @@ package config
 import (
 	"context"
 	"time"
+
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 )
 
 const pollInterval = 250 * time.Millisecond
@@ -34,10 +36,5 @@ func Watch(ctx context.Context, path string, lookup func(string) (string, bool),
 
 // stillCurrent waits for the next poll. It is false once ctx has ended.
 func stillCurrent(ctx context.Context, found snapshot) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(pollInterval):
-		return !found.stale()
-	}
+	return timing.Sleep(ctx, pollInterval) && !found.stale()
 }

@@ -2,11 +2,11 @@ package connection
 
 import (
 	"maps"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/pin"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/upstream"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
@@ -14,31 +14,18 @@ import (
 // Changes counts the changes that can alter what some caller is offered.
 type Changes struct {
 	count atomic.Uint64
-	mu    sync.Mutex
-	next  chan struct{}
+	bell  timing.Bell
 }
 
 // Count grows with every change.
 func (c *Changes) Count() uint64 { return c.count.Load() }
 
 // Next is closed at the next change.
-func (c *Changes) Next() <-chan struct{} {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.next == nil {
-		c.next = make(chan struct{})
-	}
-	return c.next
-}
+func (c *Changes) Next() <-chan struct{} { return c.bell.Next() }
 
 func (c *Changes) announce() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	c.count.Add(1)
-	if c.next != nil {
-		close(c.next)
-		c.next = nil
-	}
+	c.bell.Ring()
 }
 
 func (s *Server) announce() {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/upstream"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
@@ -23,7 +24,7 @@ func (sl *slot) refresh(announced ...string) {
 	sl.refreshed = make(chan struct{})
 	s.work.Go(func() {
 		for pause := time.Duration(0); ; pause = min(2*pause+10*time.Millisecond, minProbeGap) {
-			sleep(s.life, pause)
+			timing.Sleep(s.life, pause)
 			s.mu.Lock()
 			session, key, again := sl.session, sl.key, sl.outdated && !sl.retired
 			if sl.outdated = false; !again || session == nil {

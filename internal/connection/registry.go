@@ -16,6 +16,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/identity"
 	"github.com/jackfield-mcp/jackfield/internal/notice"
 	"github.com/jackfield-mcp/jackfield/internal/oauth"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/upstream"
 	"github.com/jackfield-mcp/jackfield/internal/vault"
 )
@@ -93,7 +94,7 @@ func NewRegistry(o Options) *Registry {
 	r.life, r.end = context.WithCancel(context.Background())
 	r.followReplicas()
 	r.work.Go(func() {
-		for sleep(r.life, min(o.IdleTimeout/4, 15*time.Second)) {
+		for timing.Sleep(r.life, min(o.IdleTimeout/4, 15*time.Second)) {
 			for _, c := range r.Living() {
 				c.Server.retireIdle()
 			}
@@ -207,7 +208,7 @@ func (r *Registry) retire(id string) {
 		r.live.Delete(id)
 		c.Server.replaced.Store(true)
 		r.work.Go(func() {
-			sleep(r.life, handOver)
+			timing.Sleep(r.life, handOver)
 			c.Server.close(r.life)
 		})
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/jmoiron/sqlx"
 
 	"github.com/jackfield-mcp/jackfield/internal/oauth"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/upstream"
 )
 
@@ -143,7 +144,7 @@ func (k *keeper) refresh(ctx context.Context, stale signIn) error {
 		}
 		if locked, err = k.tryLock(ctx, lock); err != nil {
 			return k.storageFailure(errUnlocked, err)
-		} else if !locked && !sleep(k.server.life, lockPoll) {
+		} else if !locked && !timing.Sleep(k.server.life, lockPoll) {
 			return errReplaced
 		}
 	}

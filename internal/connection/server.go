@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/redact"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/upstream"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
@@ -230,18 +231,8 @@ func (s *Server) inUse() bool {
 // waitWhile polls a condition until it is false, or ctx ends.
 func waitWhile(ctx context.Context, condition func() bool) {
 	for condition() {
-		if !sleep(ctx, 10*time.Millisecond) {
+		if !timing.Sleep(ctx, 10*time.Millisecond) {
 			return
 		}
-	}
-}
-
-// sleep reports whether d passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
 	}
 }

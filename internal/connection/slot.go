@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/upstream"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
@@ -87,7 +88,7 @@ func (sl *slot) open(ctx context.Context, opener upstream.Peer) (*upstream.Sessi
 			if after != nil {
 				<-after
 			}
-			sleep(s.life, pause)
+			timing.Sleep(s.life, pause)
 			sl.dial(attempt, key, opener)
 		})
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/jmoiron/sqlx"
 	"golang.org/x/sync/singleflight"
 
-	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/db"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/toolset"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
@@ -103,15 +103,12 @@ func (g *Gateway) noteEnd(s *session) {
 }
 
 func (g *Gateway) keepWritingShelf() {
-	cluster.Every(g.life, time.Second, g.shelf.wake, func(ctx context.Context) {
+	timing.Every(g.life, time.Second, g.shelf.wake, func(ctx context.Context) {
 		pause := shelfPause
 		if g.writeShelf() != nil {
 			pause = time.Second
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-		}
+		timing.Sleep(ctx, pause)
 	})
 	_ = g.writeShelf()
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 	"github.com/jackfield-mcp/jackfield/internal/notice"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 )
 
 const maxProbing = 8
@@ -81,16 +82,7 @@ func (m *Monitor) recall(ctx context.Context, set *map[string]bool, query string
 }
 
 func (m *Monitor) every(ctx context.Context, period time.Duration, f func(context.Context) error) {
-	m.work.Go(func() {
-		for ticks := time.Tick(period); ; { // With no period, there are no ticks.
-			select {
-			case <-ticks:
-				m.report(ctx, f(ctx))
-			case <-ctx.Done():
-				return
-			}
-		}
-	})
+	m.work.Go(func() { timing.AfterEach(ctx, period, func(ctx context.Context) { m.report(ctx, f(ctx)) }) })
 }
 
 // report logs what is neither a fault, which only says that there was nothing to probe, nor caused by stopping.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/db"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 )
 
 const (
@@ -24,7 +25,7 @@ func Start(o Options) *Bases {
 	ctx, stop := context.WithCancel(context.Background())
 	b := &Bases{Options: o, wake: make(chan struct{}, workerCount), stop: stop}
 	for range workerCount {
-		b.workers.Go(func() { b.work(ctx) })
+		b.workers.Go(func() { timing.Every(ctx, lookEvery, b.wake, b.work) })
 	}
 	return b
 }
@@ -44,8 +45,9 @@ func (b *Bases) wakeWorker() {
 	}
 }
 
+// work takes jobs until none is left.
 func (b *Bases) work(ctx context.Context) {
-	for tick := time.Tick(lookEvery); ctx.Err() == nil; {
+	for ctx.Err() == nil {
 		j, err := b.claim(ctx)
 		if j != nil {
 			err = j.run(ctx)
@@ -54,11 +56,7 @@ func (b *Bases) work(ctx context.Context) {
 			b.Logger.Warn("a knowledge base could not be indexed", "error", err)
 		}
 		if j == nil {
-			select {
-			case <-ctx.Done():
-			case <-b.wake:
-			case <-tick:
-			}
+			return
 		}
 	}
 }
@@ -137,14 +135,9 @@ func (j *job) run(ctx context.Context) error {
 
 // keepClaim covers the times when the job writes nothing: while it reads a file, or waits for a model.
 func (j *job) keepClaim(ctx context.Context, lost func()) {
-	for tick := time.Tick(claimLife / 4); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-tick:
-			if errors.Is(j.write(ctx, func(*writer) {}), errClaimLost) {
-				lost()
-			}
+	timing.AfterEach(ctx, claimLife/4, func(ctx context.Context) {
+		if errors.Is(j.write(ctx, func(*writer) {}), errClaimLost) {
+			lost()
 		}
-	}
+	})
 }

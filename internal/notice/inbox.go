@@ -9,6 +9,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 )
 
 // What a member keeps. Deliveries go with their notices, so this bounds them too.
@@ -103,16 +104,11 @@ func (s *Notices) ReadAll(ctx context.Context, actor *identity.Actor) error {
 }
 
 func (s *Notices) keepPurging(ctx context.Context) {
-	for hours := time.Tick(time.Hour); ; {
-		select {
-		case <-hours:
-			if err := s.Purge(ctx); err != nil && ctx.Err() == nil {
-				s.Logger.Warn("old notices could not be removed", "error", err)
-			}
-		case <-ctx.Done():
-			return
+	timing.AfterEach(ctx, time.Hour, func(ctx context.Context) {
+		if err := s.Purge(ctx); err != nil && ctx.Err() == nil {
+			s.Logger.Warn("old notices could not be removed", "error", err)
 		}
-	}
+	})
 }
 
 // Purge removes the notices that are too old, and each member's oldest beyond what is kept.

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/jackfield-mcp/jackfield/internal/model"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 )
 
 // streamed are the kinds of part that come in deltas, in the order in which models write them.
@@ -20,9 +21,9 @@ type feed struct {
 	mirrored atomic.Value // the claim of another replica's worker, whose reply is being copied
 
 	mu      sync.Mutex
-	changed chan struct{}
-	stored  int   // counts writes
-	after   int64 // the message that the reply follows
+	changed timing.Bell // rung with mu held
+	stored  int         // counts writes
+	after   int64       // the message that the reply follows
 	reply   [len(streamed)][]byte
 }
 
@@ -31,7 +32,7 @@ func (s *Runs) joinFeed(id string) (_ *feed, leave func()) {
 	defer s.mu.Unlock()
 	f := s.feeds[id]
 	if f == nil {
-		f = &feed{changed: make(chan struct{})}
+		f = new(feed)
 		f.life, f.end = context.WithCancel(context.Background())
 		s.feeds[id] = f
 	}
@@ -50,8 +51,7 @@ func (f *feed) change(apply func()) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	apply()
-	close(f.changed)
-	f.changed = make(chan struct{})
+	f.changed.Ring()
 }
 
 func (f *feed) noteStored() { f.change(func() { f.stored++ }) }

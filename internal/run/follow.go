@@ -61,7 +61,7 @@ func (s *Runs) Follow(ctx context.Context, actor *identity.Actor, id string, o F
 	defer polls.Stop()
 	for seen, ticks := -1, 0; ; {
 		news.mu.Lock()
-		changed, stored, after, reply := news.changed, news.stored, news.after, news.reply
+		changed, stored, after, reply := news.changed.Next(), news.stored, news.after, news.reply
 		news.mu.Unlock()
 		if stored != seen {
 			if run, err = f.catchUp(ctx, run); err != nil || run.Status.Ended() || run.Status == Waiting && !o.ThroughWaits {

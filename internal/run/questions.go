@@ -11,6 +11,7 @@ import (
 
 	"github.com/jackfield-mcp/jackfield/internal/call"
 	"github.com/jackfield-mcp/jackfield/internal/model"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/toolset"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
@@ -27,10 +28,7 @@ func (t *toolCall) takeQuestions(ctx context.Context, result wire.Object, number
 	case number > call.MaxRounds, len(questions) > call.MaxQuestions, result.Size() > maxAsked:
 		return t.abandon("The server asked for more input than a person can be asked for, so the call was given up.")
 	case len(questions) == 0: // It only wants to be asked again.
-		select {
-		case <-time.After(time.Duration(number) * 100 * time.Millisecond):
-		case <-ctx.Done():
-		}
+		timing.Sleep(ctx, time.Duration(number)*100*time.Millisecond)
 		return t.send(ctx, round{number: number, state: state})
 	}
 	var waits []waitRow

@@ -91,7 +91,7 @@ func (s *Runs) serveReply(ctx context.Context, payload []byte) ([]byte, error) {
 	defer leave()
 	for polls := time.Tick(pollEvery); ; {
 		f.mu.Lock()
-		changed, found, isNews := f.changed, replyRest{f.after, f.reply}, f.after != place.After
+		changed, found, isNews := f.changed.Next(), replyRest{f.after, f.reply}, f.after != place.After
 		f.mu.Unlock()
 		for i, have := range place.Have {
 			if found.After == place.After {

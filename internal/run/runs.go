@@ -19,6 +19,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/identity"
 	"github.com/jackfield-mcp/jackfield/internal/model"
 	"github.com/jackfield-mcp/jackfield/internal/seat"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/toolset"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
@@ -80,7 +81,7 @@ func (s *Runs) Begin() {
 	var chores sync.WaitGroup
 	repeat := func(every time.Duration, also <-chan struct{}, chore func(context.Context) error) {
 		chores.Go(func() {
-			cluster.Every(ctx, every, also, func(ctx context.Context) {
+			timing.Every(ctx, every, also, func(ctx context.Context) {
 				if err := chore(ctx); err != nil && ctx.Err() == nil {
 					s.Logger.Warn("runs could not be looked after", "error", err)
 				}

@@ -21,6 +21,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/jackfield-mcp/jackfield/internal/egress"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/upstream"
 )
 
@@ -131,9 +132,7 @@ func (c *collector) deliver(ctx context.Context, body []byte) (failure string) {
 			seconds, _ := strconv.ParseUint(resp.Header.Get("Retry-After"), 10, 16)
 			pause = max(pause, time.Duration(seconds)*time.Second)
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
+		if !timing.Sleep(ctx, pause) {
 			return failure
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/identity"
 	"github.com/jackfield-mcp/jackfield/internal/mailbox"
 	"github.com/jackfield-mcp/jackfield/internal/oauth"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 )
 
 const (
@@ -102,9 +103,7 @@ func (s *Triggers) pollInTurn(ctx context.Context, id string) error {
 		if !errors.Is(err, errLocked) || time.Now().After(giveUp) {
 			return err
 		}
-		select {
-		case <-time.After(lockRetry):
-		case <-ctx.Done():
+		if !timing.Sleep(ctx, lockRetry) {
 			return err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
 
@@ -56,7 +57,7 @@ func (s *Session) renewLists() {
 		return
 	}
 	s.stopLists()
-	if sleep(s.life, settle) {
+	if timing.Sleep(s.life, settle) {
 		s.followLists(s.life)
 		s.options.Owner.Interrupted()
 	}
@@ -161,7 +162,7 @@ func (s *Session) keepOpen(ctx context.Context, stream func() (again bool)) {
 		if time.Since(opened) > 5*time.Second {
 			pause = first
 		}
-		if !sleep(ctx, pause) {
+		if !timing.Sleep(ctx, pause) {
 			return
 		}
 		s.options.Owner.Interrupted()

@@ -231,13 +231,3 @@ func (s *Session) initialize(ctx context.Context) error {
 	}
 	return nil
 }
-
-// sleep reports whether d passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}

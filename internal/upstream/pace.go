@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
 
@@ -48,7 +49,7 @@ func (p *pace) spend(ctx context.Context, cost time.Duration, size int) {
 	ahead := p.due.Sub(now) - paceBurst
 	p.mu.Unlock()
 	if ahead > shortestPause {
-		sleep(ctx, ahead)
+		timing.Sleep(ctx, ahead)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
 
@@ -37,11 +38,11 @@ func (s *Session) awaitRoots(ctx context.Context, asked int64) {
 	if _, _ = s.Do(ctx, s.heartbeat()); s.rootsAsked.Load() == asked {
 		return
 	}
-	for sleep(ctx, settle) {
+	for timing.Sleep(ctx, settle) {
 		if s.rootsAnswered.Load() == s.rootsAsked.Load() {
 			break
 		}
 	}
-	sleep(ctx, settle)
+	timing.Sleep(ctx, settle)
 	_, _ = s.Do(ctx, s.heartbeat())
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/egress"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
 
@@ -210,7 +211,7 @@ func (l *streamable) readStream(ctx context.Context, f *flight, body io.ReadClos
 		if _, final := errors.AsType[*Failure](err); response != nil || final || errors.Is(err, wire.ErrTooLarge) {
 			return response, err
 		}
-		if at.lastID == "" || l.session.stateless() || !sleep(ctx, cmp.Or(at.retry, defaultRetry)) {
+		if at.lastID == "" || l.session.stateless() || !timing.Sleep(ctx, cmp.Or(at.retry, defaultRetry)) {
 			return nil, err
 		}
 		var resumeErr error
@@ -281,7 +282,7 @@ func (l *streamable) openStream(ctx context.Context) {
 			offered = true
 			_, _ = l.readEvents(s.life, nil, body, &at)
 			_ = body.Close()
-			return sleep(s.life, at.retry)
+			return timing.Sleep(s.life, at.retry)
 		}
 		at.lastID = ""
 		if !FailureOf(err).dialect {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/jackfield-mcp/jackfield/internal/egress"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 )
 
 const (
@@ -52,9 +53,7 @@ func (d *driver) persist(ctx context.Context, f func(context.Context, *line) err
 		case isFinal || attempts == maxAttempts:
 			return d.explain(err)
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
+		if !timing.Sleep(ctx, pause) {
 			return context.Cause(ctx)
 		}
 	}

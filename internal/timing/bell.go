@@ -1,22 +1,6 @@
-package cluster
+package timing
 
-import (
-	"context"
-	"sync"
-	"time"
-)
-
-// Every runs f at once, and then at each interval and each wake, until ctx ends. wake may be nil.
-func Every(ctx context.Context, interval time.Duration, wake <-chan struct{}, f func(context.Context)) {
-	for tick := time.Tick(interval); ctx.Err() == nil; {
-		f(ctx)
-		select {
-		case <-tick:
-		case <-wake:
-		case <-ctx.Done():
-		}
-	}
-}
+import "sync"
 
 // Bell wakes all who wait for the next time that something happens.
 type Bell struct {
