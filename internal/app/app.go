@@ -191,31 +191,8 @@ func (a *App) openStore(ctx context.Context) (err error) {
 	a.Directory.Share(a.node)
 	a.Install, err = a.Directory.Bootstrap(ctx, a.settings.OwnerKey, agent.AddDefault)
 	a.keepSavingUse()
-	a.keepPurgingSessions()
+	a.every(time.Hour, "ended sessions could not be purged", a.Directory.PurgeSessions)
 	return err
-}
-
-// keepSavingUse stores keys' times of last use every minute, and at the end.
-func (a *App) keepSavingUse() {
-	stop, stopped := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(stopped)
-		for tick, last := time.Tick(time.Minute), false; !last; {
-			select {
-			case <-tick:
-			case <-stop:
-				last = true
-			}
-			if err := a.Directory.SaveUse(context.Background()); err != nil {
-				a.logger.Warn("keys' last use could not be stored", "error", err)
-			}
-		}
-	}()
-	a.undo = append(a.undo, func() error {
-		close(stop)
-		<-stopped
-		return nil
-	})
 }
 
 // connect builds the path from hosts to servers.

@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/audit"
@@ -20,19 +19,10 @@ func (a *App) keepPruning() {
 			a.logger.Warn("records past their retention could not be deleted", "error", err)
 		}
 	}
-	ctx, stop := context.WithCancel(context.Background())
-	var work sync.WaitGroup
-	work.Go(func() {
-		select {
-		case <-time.After(soon):
+	a.inBackground(func(ctx context.Context) {
+		if timing.Sleep(ctx, soon) {
 			a.node.Hold(ctx, "retention", func(ctx context.Context) { timing.Every(ctx, time.Hour, nil, prune) })
-		case <-ctx.Done():
 		}
-	})
-	a.undo = append(a.undo, func() error {
-		stop()
-		work.Wait()
-		return nil
 	})
 }
 

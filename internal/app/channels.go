@@ -16,15 +16,5 @@ func (a *App) keepChannels() {
 
 // serveChannels connects the bots, whose first message may need any server at once.
 func (a *App) serveChannels() {
-	ctx, stop := context.WithCancel(context.Background())
-	stopped := make(chan struct{})
-	go func() {
-		defer close(stopped)
-		a.node.Hold(ctx, "channels", a.Channels.Serve)
-	}()
-	a.undo = append(a.undo, func() error {
-		stop()
-		<-stopped
-		return nil
-	})
+	a.inBackground(func(ctx context.Context) { a.node.Hold(ctx, "channels", a.Channels.Serve) })
 }

@@ -25,15 +25,7 @@ func (a *App) followServers(ctx context.Context, current config.File) error {
 	if err := a.applyServers(ctx, current); err != nil || a.settings.Config == "" {
 		return err
 	}
-	watching, stop := context.WithCancel(context.WithoutCancel(ctx))
-	stopped := make(chan struct{})
-	a.undo = append(a.undo, func() error {
-		stop()
-		<-stopped
-		return nil
-	})
-	go func() {
-		defer close(stopped)
+	a.inBackground(func(watching context.Context) {
 		config.Watch(watching, a.settings.Config, os.LookupEnv, func(file config.File, err error) {
 			if err == nil && !reflect.DeepEqual(file, current) {
 				if err = a.applyServers(watching, file); err == nil {
@@ -45,7 +37,7 @@ func (a *App) followServers(ctx context.Context, current config.File) error {
 				a.logger.Error("the servers file was not reloaded; the running servers stay", "error", err)
 			}
 		})
-	}()
+	})
 	return nil
 }
 
