@@ -8,12 +8,10 @@ import (
 	"io"
 	"net/http"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/jackfield-mcp/jackfield/internal/audit"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
+	"github.com/jackfield-mcp/jackfield/internal/plaintext"
 	"github.com/jackfield-mcp/jackfield/internal/serverjson"
 )
 
@@ -28,7 +26,7 @@ func readUpload(file io.Reader, read func(io.Reader) error) (err error) {
 	}
 	if err == nil {
 		limited := http.MaxBytesReader(nil, io.NopCloser(file), MaxFileBytes)
-		err = read(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
+		err = read(plaintext.Reader(limited))
 	}
 	if _, isTooLarge := errors.AsType[*http.MaxBytesError](err); isTooLarge {
 		return fault.Field("file", "the file is larger than %d MiB", MaxFileBytes>>20)

@@ -1,14 +1,10 @@
 package cli
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/jackfield-mcp/jackfield/internal/plaintext"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
 
@@ -18,8 +14,7 @@ func readDocument(v *invocation, path string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := io.ReadAll(transform.NewReader(bytes.NewReader(content.([]byte)), unicode.BOMOverride(transform.Nop)))
-	return string(text), err
+	return string(plaintext.Unmarked(content.([]byte))), nil
 }
 
 func printOperations(v *invocation, preview wire.Object) error {

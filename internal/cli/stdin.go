@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/jackfield-mcp/jackfield/internal/plaintext"
 )
 
 func isTerminal(stream any) bool {
@@ -21,7 +21,7 @@ func isTerminal(stream any) bool {
 
 // readInput returns all of standard input, decoded as its byte order mark says.
 func readInput(cmd *cobra.Command) ([]byte, error) {
-	return io.ReadAll(transform.NewReader(cmd.InOrStdin(), unicode.BOMOverride(transform.Nop)))
+	return io.ReadAll(plaintext.Reader(cmd.InOrStdin()))
 }
 
 // readSecret refuses an empty one: a failed command in a pipe must not clear a credential.

@@ -10,8 +10,7 @@ import (
 	"os"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/jackfield-mcp/jackfield/internal/plaintext"
 )
 
 // maxFileBytes leaves room for ~/.claude.json, which also holds history.
@@ -46,13 +45,8 @@ func (s snapshot) text(path string) ([]byte, error) {
 }
 
 func asText(file []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
-	if err != nil {
-		return nil, err
-	}
 	// To both parsers, a comment would run on past a lone CR.
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	text := []byte(plaintext.WithLineFeeds(string(plaintext.Unmarked(file))))
 	number := 0
 	for line := range bytes.Lines(text) {
 		number++

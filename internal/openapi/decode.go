@@ -8,10 +8,9 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/jackfield-mcp/jackfield/internal/fault"
+	"github.com/jackfield-mcp/jackfield/internal/plaintext"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 	"github.com/jackfield-mcp/jackfield/internal/yamlfile"
 )
@@ -32,7 +31,7 @@ func asJSON(file []byte) (wire.Raw, error) {
 	if len(file) > MaxBytes {
 		return nil, ErrTooLarge
 	}
-	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), file) // What is invalid becomes U+FFFD.
+	text := plaintext.Repaired(file)
 	switch start := bytes.TrimSpace(text); {
 	case len(start) == 0:
 		return nil, fault.Field("document", "the document is empty")

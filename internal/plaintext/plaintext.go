@@ -2,6 +2,8 @@
 package plaintext
 
 import (
+	"bytes"
+	"io"
 	"strings"
 	"unicode/utf8"
 
@@ -11,10 +13,23 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 )
 
+// Reader turns what begins with a byte order mark into UTF-8 without one, and leaves the rest as it is.
+func Reader(file io.Reader) io.Reader {
+	return transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+}
+
+// Unmarked is Reader for a whole file.
+func Unmarked(file []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), file) // Neither decoder fails.
+	return text
+}
+
+// Repaired is Unmarked with U+FFFD in place of what is not UTF-8.
+func Repaired(file []byte) []byte { return bytes.ToValidUTF8(Unmarked(file), []byte("\ufffd")) }
+
 // Decode reads UTF-8, or what a byte order mark says. Lines end with a line feed alone.
 func Decode(file []byte) (string, error) {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
-	if text := string(decoded); err == nil && Is(text) {
+	if text := string(Unmarked(file)); Is(text) {
 		return WithLineFeeds(text), nil
 	}
 	return "", fault.New(fault.Invalid, "the file is not text in UTF-8; save it with that encoding")

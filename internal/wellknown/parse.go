@@ -7,9 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/jackfield-mcp/jackfield/internal/plaintext"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
 
@@ -30,8 +28,7 @@ var (
 
 // Parse returns the servers with an address that a file declares, in its order. The error is an Absence.
 func Parse(content []byte, file *url.URL) ([]Declared, error) {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content) // What is invalid becomes U+FFFD.
-	card := wire.Raw(text)
+	card := wire.Raw(plaintext.Repaired(content))
 	if card.Compact() != nil || card.Kind() != '{' {
 		return nil, Absence("its file is not a JSON object")
 	}
