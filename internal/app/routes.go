@@ -12,6 +12,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/config"
 	"github.com/jackfield-mcp/jackfield/internal/console"
+	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/doctor"
 	"github.com/jackfield-mcp/jackfield/internal/egress"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
@@ -128,7 +129,8 @@ func (a *App) forOperators(next http.Handler) http.Handler {
 		}
 		if err != nil {
 			w.Header().Set("Www-Authenticate", identity.Challenge)
-			http.Error(w, http.StatusText(fault.HTTPStatus(err)), fault.HTTPStatus(err))
+			status := fault.HTTPStatus(db.Outage(err))
+			http.Error(w, http.StatusText(status), status)
 			return
 		}
 		next.ServeHTTP(w, r)

@@ -71,7 +71,7 @@ func (s *Registry) handler(answer answer, logger *slog.Logger) http.Handler {
 			case fault.Unauthenticated:
 				w.Header().Set("Www-Authenticate", identity.Challenge)
 			}
-			w.WriteHeader(fault.HTTPStatus(err))
+			w.WriteHeader(fault.HTTPStatus(db.Outage(err)))
 		}
 		_ = json.MarshalWrite(w, reply, json.Deterministic(true)) // A host that has left needs no report.
 	})

@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/db"
-	"github.com/jackfield-mcp/jackfield/internal/fault"
 	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/vault"
 )
@@ -185,7 +184,7 @@ func (n *Node) Current(ctx context.Context) error {
 		select {
 		case <-heard:
 		case <-ctx.Done():
-			return fault.ErrOutage
+			return db.ErrUnreached
 		}
 	}
 }

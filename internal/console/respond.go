@@ -134,7 +134,7 @@ func (v *visit) problemsOf(err error) (problems []problem) {
 
 // fail leaves a form as it was typed, and has the reasons shown in it; a page that cannot be drawn is replaced by them.
 func (v *visit) fail(err error) {
-	status, problems := fault.HTTPStatus(err), v.problemsOf(err)
+	status, problems := fault.HTTPStatus(db.Outage(err)), v.problemsOf(err)
 	if v.isPartial() {
 		v.w.Header().Set("Content-Type", "application/json")
 		v.w.WriteHeader(status)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/connection"
+	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 )
 
@@ -51,7 +52,7 @@ func completeWithKey(ctx context.Context, v *visit, authorization string) error 
 		c, err = v.Connections.Complete(ctx, actor, v.r.URL.Query())
 	}
 	if err != nil {
-		http.Error(v.w, v.problemsOf(err)[0].Message, fault.HTTPStatus(err))
+		http.Error(v.w, v.problemsOf(err)[0].Message, fault.HTTPStatus(db.Outage(err)))
 		return nil
 	}
 	return v.redirect(withQuery("/mcp-servers", url.Values{}, "signed_in", c.ID), "")

@@ -11,6 +11,9 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 )
 
+// ErrUnreached has no kind, so that nothing takes it for a verdict on the request, such as that its key has ended.
+var ErrUnreached = errors.New("the database cannot be reached")
+
 var (
 	errFull = fault.New(fault.Unavailable, "the database's disk is full")
 	errAway = fault.New(fault.Unavailable, "the database cannot be reached; try again later")
@@ -23,7 +26,7 @@ func Outage(err error) error {
 	if e, ok := errors.AsType[*sqlite.Error](err); ok && e.Code() == sqlite3.SQLITE_FULL {
 		return errFull
 	}
-	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok || errors.Is(err, driver.ErrBadConn) || errors.Is(err, fault.ErrOutage) {
+	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok || errors.Is(err, driver.ErrBadConn) || errors.Is(err, ErrUnreached) {
 		return errAway
 	}
 	if e, ok := errors.AsType[*pgconn.PgError](err); ok {

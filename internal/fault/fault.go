@@ -60,14 +60,8 @@ func KindOf(err error) Kind {
 	return ""
 }
 
-// ErrOutage has no kind, so that nothing takes it for a verdict on the request, such as that its key has ended.
-var ErrOutage = errors.New("the database cannot be reached")
-
 // HTTPStatus returns the status for err; an internal error's is 500.
 func HTTPStatus(err error) int {
-	if errors.Is(err, ErrOutage) {
-		return http.StatusServiceUnavailable
-	}
 	switch KindOf(err) {
 	case Invalid:
 		return http.StatusBadRequest

@@ -21,6 +21,7 @@ import (
 	"github.com/elimity-com/scim/schema"
 
 	"github.com/jackfield-mcp/jackfield/internal/company"
+	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
 )
@@ -94,7 +95,7 @@ func invalid(kind scimerrors.ScimType, detail string) error {
 }
 
 func (o Options) refuse(w http.ResponseWriter, err error) {
-	problem := scimerrors.ScimError{Status: fault.HTTPStatus(err), Detail: err.Error()}
+	problem := scimerrors.ScimError{Status: fault.HTTPStatus(db.Outage(err)), Detail: err.Error()}
 	f, isFault := errors.AsType[*fault.Error](err)
 	switch {
 	case errors.As(err, &problem):

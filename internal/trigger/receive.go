@@ -47,7 +47,7 @@ func (s *Triggers) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		writeJSON(w, http.StatusAccepted, "application/json", answer)
 		return
 	}
-	status, detail := fault.HTTPStatus(err), err.Error()
+	status, detail := fault.HTTPStatus(db.Outage(err)), err.Error()
 	switch {
 	case errors.Is(err, errTooLarge):
 		status = http.StatusRequestEntityTooLarge
