@@ -199,7 +199,7 @@ func (a *App) openStore(ctx context.Context) (err error) {
 func (a *App) connect() {
 	s := a.settings
 	a.Connections = connection.NewRegistry(connection.Options{
-		DB: a.db, Vault: a.vault, Directory: a.Directory, Guard: a.guard, Logger: a.logger, Trusting: a.trusting, Guarded: a.guarded,
+		DB: a.db, Vault: a.vault, Directory: a.Directory, Node: a.node, Guard: a.guard, Logger: a.logger, Trusting: a.trusting, Guarded: a.guarded,
 		Notices: a.Notices, PublicURL: a.URL, ClientDocumentURL: s.ClientMetadataURL,
 		IdleTimeout: s.IdleTimeout, CallTimeout: s.CallTimeout, MaxEntries: s.MaxListEntries, MaxListBytes: s.MaxListBytes,
 	})

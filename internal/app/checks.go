@@ -12,7 +12,7 @@ import (
 // makeChecks builds what every tool call passes through.
 func (a *App) makeChecks() check.Set {
 	a.Approvals = approval.New(approval.Options{
-		DB: a.db, Vault: a.vault, Directory: a.Directory, Connections: a.Connections, Agents: a.Agents, Logger: a.logger,
+		DB: a.db, Vault: a.vault, Directory: a.Directory, Node: a.node, Connections: a.Connections, Agents: a.Agents, Logger: a.logger,
 		PublicURL: a.URL, Life: a.settings.ApprovalLife,
 		Held: func(ctx context.Context, held approval.Approval) { a.Approvals.Announce(ctx, a.Notices, held) },
 	})

@@ -14,7 +14,7 @@ func (a *App) keepRuns() {
 	a.Spend = &spend.Ledger{DB: a.db, Directory: a.Directory}
 	a.Runs = run.New(run.Options{
 		DB: a.db, Directory: a.Directory, Agents: a.Agents, Models: a.Models, Toolsets: a.Toolsets, Approvals: a.Approvals, Path: a.Path,
-		Logger: a.logger, Limits: a.settings.Message, StaleAfter: a.settings.StaleAfter, Seats: a.seats,
+		Logger: a.logger, Limits: a.settings.Message, StaleAfter: a.settings.StaleAfter, Node: a.node, Seats: a.seats,
 	})
 	a.Approvals.Decided = a.Runs.Nudge
 	a.Agents.Checks = append(a.Agents.Checks, func(tx *identity.Tx, spec agent.Spec) error {

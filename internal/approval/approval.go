@@ -12,6 +12,7 @@ import (
 	"github.com/jmoiron/sqlx"
 
 	"github.com/jackfield-mcp/jackfield/internal/agent"
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/connection"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
@@ -87,6 +88,7 @@ type Options struct {
 	DB          *db.DB
 	Vault       *vault.Vault
 	Directory   *identity.Directory
+	Node        *cluster.Node
 	Connections *connection.Registry
 	Agents      *agent.Agents
 	Logger      *slog.Logger

@@ -205,7 +205,7 @@ func (s *Approvals) decide(ctx context.Context, actor *identity.Actor, id string
 		tx.Record(map[Status]string{Approved: "approval.approve", Denied: "approval.deny"}[status], id, a.details())
 		tx.Then(func() {
 			s.wake(id)
-			s.Directory.Node().Tell(decidedMessage, []byte(id))
+			s.Node.Tell(decidedMessage, []byte(id))
 		})
 		if a.RunID != "" {
 			s.Decided(tx, a.RunID)

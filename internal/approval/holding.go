@@ -136,7 +136,7 @@ var ErrSuperseded = errors.New("the call was repeated")
 // Await returns an approval once it is no longer pending, or as it is when ctx ends. It calls tick about every second.
 func (s *Approvals) Await(ctx context.Context, a Approval, tick func()) (Approval, error) {
 	w := &waiter{woken: make(chan struct{}, 1)}
-	s.Directory.Node().AskOthers(ctx, repeatedMessage, []byte(a.ID))
+	s.Node.AskOthers(ctx, repeatedMessage, []byte(a.ID))
 	s.supersede(a.ID, w)
 	defer func() {
 		s.mu.Lock()

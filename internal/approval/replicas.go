@@ -9,14 +9,13 @@ const (
 )
 
 func (s *Approvals) answerReplicas() {
-	node := s.Directory.Node()
-	node.Handle(decidedMessage, func(_ context.Context, id []byte) ([]byte, error) {
+	s.Node.Handle(decidedMessage, func(_ context.Context, id []byte) ([]byte, error) {
 		s.wake(string(id))
 		return nil, nil
 	})
-	node.Handle(repeatedMessage, func(_ context.Context, id []byte) ([]byte, error) {
+	s.Node.Handle(repeatedMessage, func(_ context.Context, id []byte) ([]byte, error) {
 		s.supersede(string(id), nil)
 		return nil, nil
 	})
-	node.Handle(trialsMessage, func(ctx context.Context, _ []byte) ([]byte, error) { return nil, s.saveTrials(ctx) })
+	s.Node.Handle(trialsMessage, func(ctx context.Context, _ []byte) ([]byte, error) { return nil, s.saveTrials(ctx) })
 }

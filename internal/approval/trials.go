@@ -97,7 +97,7 @@ func (s *Approvals) AgentTrials(ctx context.Context, actor *identity.Actor, slug
 }
 
 func (s *Approvals) trialsOf(ctx context.Context, actor *identity.Actor, holder string, since db.Time) ([]Trial, error) {
-	s.Directory.Node().AskOthers(ctx, trialsMessage, nil)
+	s.Node.AskOthers(ctx, trialsMessage, nil)
 	if err := s.saveTrials(ctx); err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/catalog"
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/egress"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
@@ -26,6 +27,7 @@ type Options struct {
 	DB        *db.DB
 	Vault     *vault.Vault
 	Directory *identity.Directory
+	Node      *cluster.Node
 	Notices   *notice.Notices
 	Guard     *egress.Guard
 	Logger    *slog.Logger
@@ -65,6 +67,7 @@ type Registry struct {
 	db           *db.DB
 	vault        *vault.Vault
 	directory    *identity.Directory
+	node         *cluster.Node
 	notices      *notice.Notices
 	guard        *egress.Guard
 	fingerprints *vault.Digester
@@ -88,7 +91,8 @@ func NewRegistry(o Options) *Registry {
 			trusting: o.Trusting, guarded: o.Guarded, logger: o.Logger, idleTimeout: o.IdleTimeout, callTimeout: o.CallTimeout,
 			maxEntries: o.MaxEntries, maxListBytes: o.MaxListBytes,
 		},
-		db: o.DB, vault: o.Vault, directory: o.Directory, notices: o.Notices, guard: o.Guard, fingerprints: o.Vault.Digester("connection"), self: selfOf(o),
+		db: o.DB, vault: o.Vault, directory: o.Directory, node: o.Node, notices: o.Notices, guard: o.Guard,
+		fingerprints: o.Vault.Digester("connection"), self: selfOf(o),
 	}
 	r.deployed.Store(new([]*Connection))
 	r.life, r.end = context.WithCancel(context.Background())

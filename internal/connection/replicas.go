@@ -19,14 +19,13 @@ const (
 )
 
 func (r *Registry) followReplicas() {
-	node := r.directory.Node()
-	node.On(changedTopic, r.forLiving(func(c *Connection) { r.follow(r.life, c.Row) }))
-	node.On(learntTopic, r.forLiving(func(c *Connection) {
+	r.node.On(changedTopic, r.forLiving(func(c *Connection) { r.follow(r.life, c.Row) }))
+	r.node.On(learntTopic, r.forLiving(func(c *Connection) {
 		if err := r.learn(r.life, c); err != nil && r.life.Err() == nil {
 			c.Server.logger.Warn("what another replica learnt of a server could not be read", "error", err)
 		}
 	}))
-	node.On(narrowedTopic, func(payload []byte) {
+	r.node.On(narrowedTopic, func(payload []byte) {
 		var org identity.Organization
 		if json.Unmarshal(payload, &org) == nil {
 			r.narrow(org)
@@ -85,15 +84,15 @@ func (r *Registry) Narrowed(tx *identity.Tx, org identity.Organization) {
 
 // storeLearnt runs a transaction that may store a connection's probe or pins, and has the other replicas read them if it did.
 func (r *Registry) storeLearnt(ctx context.Context, id string, store func(*sqlx.Tx) (stored bool, err error)) error {
-	node, stored := r.directory.Node(), false
+	stored := false
 	err := r.db.Transact(ctx, func(tx *sqlx.Tx) (err error) {
 		if stored, err = store(tx); err != nil || !stored {
 			return err
 		}
-		return node.SignalIn(ctx, tx, learntTopic, []byte(id))
+		return r.node.SignalIn(ctx, tx, learntTopic, []byte(id))
 	})
 	if err == nil && stored {
-		node.Settle(ctx)
+		r.node.Settle(ctx)
 	}
 	return err
 }

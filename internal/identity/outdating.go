@@ -75,9 +75,6 @@ func (d *Directory) Share(node *cluster.Node) {
 	})
 }
 
-// Node returns this process among the replicas.
-func (d *Directory) Node() *cluster.Node { return d.node }
-
 // endRevoked ends what is still running under keys whose revocation this replica has missed.
 func (d *Directory) endRevoked() {
 	for id, value := range d.lives.Range {

@@ -22,11 +22,11 @@ const (
 )
 
 func (s *Runs) answerReplicas() {
-	s.node.Handle(dueMessage, func(context.Context, []byte) ([]byte, error) {
+	s.Node.Handle(dueMessage, func(context.Context, []byte) ([]byte, error) {
 		s.kick()
 		return nil, nil
 	})
-	s.node.Handle(storedMessage, func(_ context.Context, id []byte) ([]byte, error) {
+	s.Node.Handle(storedMessage, func(_ context.Context, id []byte) ([]byte, error) {
 		s.mu.Lock()
 		f := s.feeds[string(id)]
 		s.mu.Unlock()
@@ -35,11 +35,11 @@ func (s *Runs) answerReplicas() {
 		}
 		return nil, nil
 	})
-	s.node.Handle(replyMessage, s.serveReply)
-	s.node.OnChange(s.kick)
+	s.Node.Handle(replyMessage, s.serveReply)
+	s.Node.OnChange(s.kick)
 }
 
-func (s *Runs) hasReplicas() bool { return len(s.node.Others()) > 0 }
+func (s *Runs) hasReplicas() bool { return len(s.Node.Others()) > 0 }
 
 // isPlacedHere reports whether a run is this replica's to take: it has the member's sessions
 // with servers, and their parked calls. One that has been left lying is anyone's.
@@ -57,16 +57,16 @@ func (s *Runs) isPlacedHere(ctx context.Context, r row) (isHere bool) {
 // kickAll is for a run that has fallen due, which any replica may be the one to take.
 func (s *Runs) kickAll() {
 	s.kick()
-	s.node.Tell(dueMessage, nil)
+	s.Node.Tell(dueMessage, nil)
 }
 
 func (w *worker) noteStored() {
 	w.feed.noteStored()
-	w.node.Tell(storedMessage, []byte(w.ID))
+	w.Node.Tell(storedMessage, []byte(w.ID))
 }
 
 // newClaim begins with the replica's id, so that followers know whom to ask for the reply.
-func (s *Runs) newClaim() string { return s.node.ID + "." + rand.Text() }
+func (s *Runs) newClaim() string { return s.Node.ID + "." + rand.Text() }
 
 // replyPlace is how much of a run's reply a replica has.
 type replyPlace struct {
@@ -117,7 +117,7 @@ func (s *Runs) serveReply(ctx context.Context, payload []byte) ([]byte, error) {
 // mirror has a feed show the reply that another replica's worker is getting, for as long as it has users.
 func (s *Runs) mirror(f *feed, r row) {
 	replica, _, _ := strings.Cut(r.Claim, ".")
-	if replica == s.node.ID || !s.node.Alive(replica) || f.mirrored.Swap(r.Claim) == r.Claim {
+	if replica == s.Node.ID || !s.Node.Alive(replica) || f.mirrored.Swap(r.Claim) == r.Claim {
 		return
 	}
 	go func() {
@@ -125,7 +125,7 @@ func (s *Runs) mirror(f *feed, r row) {
 		var reply [len(streamed)][]byte
 		for place := (replyPlace{RunID: r.ID}); ; time.Sleep(replyGap) {
 			payload, _ := json.Marshal(place) // Strings and numbers always encode.
-			answer, err := s.node.Ask(f.life, replica, replyMessage, payload)
+			answer, err := s.Node.Ask(f.life, replica, replyMessage, payload)
 			var got replyRest
 			if err != nil || json.Unmarshal(answer, &got) != nil || f.mirrored.Load() != r.Claim {
 				return

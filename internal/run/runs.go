@@ -38,6 +38,7 @@ func leaseEnd() db.Time { return db.Time{Time: time.Now().Add(lease)} }
 type Options struct {
 	DB        *db.DB
 	Directory *identity.Directory
+	Node      *cluster.Node
 	Agents    *agent.Agents
 	Models    *model.Models
 	Toolsets  *toolset.Resolver
@@ -53,7 +54,6 @@ type Options struct {
 // Runs holds the operations on runs and conversations, and works on the runs that are due.
 type Runs struct {
 	Options
-	node *cluster.Node
 
 	mu       sync.Mutex
 	working  map[string]*worker // by the run's id
@@ -69,7 +69,7 @@ type Runs struct {
 
 // New returns the runs in a database. Begin has them worked on.
 func New(o Options) *Runs {
-	s := &Runs{Options: o, node: o.Directory.Node(), working: map[string]*worker{}, feeds: map[string]*feed{}, kicks: make(chan struct{}, 1)}
+	s := &Runs{Options: o, working: map[string]*worker{}, feeds: map[string]*feed{}, kicks: make(chan struct{}, 1)}
 	s.stopped, s.dismiss = context.WithCancel(context.Background())
 	s.answerReplicas()
 	return s

@@ -13,6 +13,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/connection"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/egress"
@@ -38,7 +39,8 @@ func (g guarded) replica(id string) (who func() string) {
 	must(t, err)
 	dialer := &upstream.Dialer{HTTP: egress.New(egress.Options{Guard: guard}), Limits: s.Message, ProbeTimeout: s.ProbeTimeout}
 	registry := connection.NewRegistry(connection.Options{
-		DB: database, Vault: sealer, Directory: identity.NewDirectory(database, sealer), Guard: guard, Guarded: dialer, Logger: slog.New(slog.DiscardHandler),
+		DB: database, Vault: sealer, Directory: identity.NewDirectory(database, sealer), Node: cluster.Alone(),
+		Guard: guard, Guarded: dialer, Logger: slog.New(slog.DiscardHandler),
 		IdleTimeout: s.IdleTimeout, CallTimeout: s.CallTimeout, MaxEntries: s.MaxListEntries, MaxListBytes: s.MaxListBytes,
 	})
 	t.Cleanup(registry.Close)
