@@ -11,8 +11,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/jmoiron/sqlx"
-
 	"github.com/jackfield-mcp/jackfield/internal/audit"
 	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/db"
@@ -186,11 +184,8 @@ func (d *Directory) SaveUse(ctx context.Context) error {
 	for used, keys := range due {
 		for ids := range slices.Chunk(keys, keysPerStatement) {
 			at := db.Time{Time: time.Unix(used, 0)} // Another replica may have stored a later one.
-			query, args, err := sqlx.In(`UPDATE api_keys SET last_used_at = ? WHERE id IN (?) AND COALESCE(last_used_at, 0) < ?`, at, ids, at)
-			if err == nil {
-				_, err = d.db.Exec(ctx, d.db.Write.Rebind(query), args...)
-			}
-			if err != nil {
+			list, args := db.Among(ids, at)
+			if _, err := d.db.Exec(ctx, `UPDATE api_keys SET last_used_at = $1 WHERE COALESCE(last_used_at, 0) < $1 AND id IN `+list, args...); err != nil {
 				return err
 			}
 			for _, id := range ids {

@@ -9,8 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/jmoiron/sqlx"
-
 	"github.com/jackfield-mcp/jackfield/internal/agent"
 	"github.com/jackfield-mcp/jackfield/internal/approval"
 	"github.com/jackfield-mcp/jackfield/internal/call"
@@ -217,10 +215,9 @@ func (s *Runs) renew(ctx context.Context) (err error) {
 		for _, w := range workers {
 			ids, claims = append(ids, w.ID), append(claims, w.Claim)
 		}
-		query, args, problem := sqlx.In(`UPDATE runs SET due_at = ? WHERE id IN (?) AND claim IN (?)`, leaseEnd(), ids, claims)
-		if problem == nil {
-			_, problem = s.DB.Exec(ctx, s.DB.Write.Rebind(query), args...)
-		}
+		idList, args := db.Among(ids, leaseEnd())
+		claimList, args := db.Among(claims, args...)
+		_, problem := s.DB.Exec(ctx, `UPDATE runs SET due_at = $1 WHERE id IN `+idList+` AND claim IN `+claimList, args...)
 		err = errors.Join(err, problem)
 	}
 	return err
