@@ -173,21 +173,24 @@ func (p *Path) Drain(ctx context.Context) {
 
 // CancelRevoked cancels the running calls whose keys have ended.
 func (p *Path) CancelRevoked() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for r := range p.running {
-		if r.caller.Actor.Life().Err() != nil {
-			r.cancel(nil)
-		}
-	}
+	p.cancelWhere(func(c *Caller) bool { return c.Actor.Life().Err() != nil })
 }
 
-// Abandon cancels what is parked of a run's call, by its request id, or of all its calls, by the run's id.
-func (p *Path) Abandon(id string) {
+// AbandonCall cancels what is parked of one call of a run.
+func (p *Path) AbandonCall(runID, requestID string) {
+	p.cancelWhere(func(c *Caller) bool { return c.RunID == runID && c.RequestID == requestID })
+}
+
+// AbandonRun cancels what is parked of all calls of a run.
+func (p *Path) AbandonRun(runID string) {
+	p.cancelWhere(func(c *Caller) bool { return c.RunID == runID })
+}
+
+func (p *Path) cancelWhere(isMeant func(*Caller) bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for r := range p.running {
-		if c := r.caller; c.RunID != "" && (c.RunID == id || c.RequestID == id) {
+		if isMeant(r.caller) {
 			r.cancel(nil)
 		}
 	}

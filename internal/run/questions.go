@@ -61,7 +61,7 @@ func waitFor(method string, params wire.Object) (Wait, error) {
 
 // abandon ends a call whose server may still be waiting for an answer.
 func (t *toolCall) abandon(why string) error {
-	t.Path.Abandon(t.requestID())
+	t.Path.AbandonCall(t.ID, t.requestID())
 	return t.finish(toolError(why))
 }
 

@@ -101,7 +101,7 @@ func (w *worker) run(ctx context.Context) (isDue bool) {
 		fallthrough
 	default:
 		err = w.commit(change{entries: w.closeCalls(), end: end})
-		w.Path.Abandon(w.ID)
+		w.Path.AbandonRun(w.ID)
 	}
 	if err != nil {
 		w.Logger.Warn("a run could not be stored, and is left to be taken up again", "run", w.ID, "error", err)
