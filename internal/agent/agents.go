@@ -119,12 +119,13 @@ func (a *Agents) find(ctx context.Context, q db.Querier, actor *identity.Actor, 
 	switch {
 	case err != nil || len(rows) == 0:
 		return row{}, cmp.Or(err, fault.NoSuch("agent"))
-	case actor.Can(p, rows[0].thing):
-		return rows[0], nil
-	case actor.Sees(rows[0].thing, permissions...), actor.Agent != "":
+	case actor.Agent != "" && !actor.Can(p, rows[0].thing): // A key for an agent knows of it.
 		return row{}, actor.Lacks(p, slug)
 	}
-	return row{}, cmp.Or(actor.Require(p), fault.NoSuch("agent"))
+	if err := actor.RequireOn(p, rows[0].thing, slug, fault.NoSuch("agent"), permissions...); err != nil {
+		return row{}, err
+	}
+	return rows[0], nil
 }
 
 func (a *Agents) view(actor *identity.Actor, r row) Agent {
