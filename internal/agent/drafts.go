@@ -32,7 +32,7 @@ type Edit struct {
 	CollectionIDs      *[]string       `json:"collection_ids,omitempty" doc:"Replaces all knowledge bases."`
 }
 
-func (in Edit) applyTo(spec Spec) Spec {
+func (in Edit) applyTo(spec Spec) (Spec, error) {
 	set(&spec.Name, in.Name)
 	set(&spec.Description, in.Description)
 	set(&spec.Instructions, in.Instructions)
@@ -46,9 +46,14 @@ func (in Edit) applyTo(spec Spec) Spec {
 	set(&spec.SkillIDs, in.SkillIDs)
 	set(&spec.CollectionIDs, in.CollectionIDs)
 	set(&spec.Capabilities, in.Capabilities)
-	spec.Capabilities = slices.DeleteFunc(withCapabilities(spec.Capabilities, in.AddCapabilities),
-		func(c Capability) bool { return slices.Contains(in.RemoveCapabilities, c.ID) })
-	return spec
+	spec.Capabilities = withCapabilities(spec.Capabilities, in.AddCapabilities)
+	for _, id := range in.RemoveCapabilities {
+		if indexOfCapability(spec.Capabilities, id) < 0 {
+			return spec, fault.Field("remove_capabilities", "the draft has no capability %.63q", id)
+		}
+	}
+	spec.Capabilities = slices.DeleteFunc(spec.Capabilities, func(c Capability) bool { return slices.Contains(in.RemoveCapabilities, c.ID) })
+	return spec, nil
 }
 
 func set[T any](to, from *T) {
@@ -136,7 +141,11 @@ func (a *Agents) Update(ctx context.Context, actor *identity.Actor, slug string,
 		if in.IfDraft != "" && in.IfDraft != r.Draft.id() {
 			return errStaleDraft
 		}
-		return a.saveDraft(tx, r, in.applyTo(r.Draft))
+		spec, err := in.applyTo(r.Draft)
+		if err != nil {
+			return err
+		}
+		return a.saveDraft(tx, r, spec)
 	})
 }
 

@@ -91,6 +91,7 @@ func TestAnUpdateKeepsWhatItOmits(t *testing.T) {
 	a := update(`"add_capabilities":["sandbox","connect"]`)
 	platformWants(t, "a config that was omitted", a.json("capabilities"), `[{"id":"sandbox","config":{"include_execute":true,"mode":"service"}},{"id":"connect"}]`)
 	platformSays(t, a, `"instructions":"Kept."`, `"monthly_usd":5`, `"max_steps":7`, `"account":"organization"`)
+	w.owner.refused("update_agent_draft", `{"slug":"a","remove_capabilities":["connect","sandbx"]}`, `no capability "sandbx"`)
 	a = update(`"add_capabilities":[{"id":"sandbox","config":{"mode":"state"}}],"remove_capabilities":["connect"]`)
 	platformWants(t, "a config that was given", a.json("capabilities"), `[{"id":"sandbox","config":{"mode":"state"}}]`)
 	platformWants(t, "bindings", update(`"mcp_servers":[{"account":"platform","approval":"none"}]`).json("mcp_servers"), `[{"account":"platform","approval":"writes"}]`)

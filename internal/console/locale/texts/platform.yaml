@@ -72,3 +72,4 @@
 "this must be a whole number, or empty": {pl: "wpisz liczbę całkowitą albo zostaw pole puste", de: "dies muss eine ganze Zahl sein oder leer bleiben"}
 "give either content or content_base64": {pl: "podaj albo content, albo content_base64", de: "geben Sie entweder content oder content_base64 an"}
 "this is not standard base64": {pl: "to nie jest standardowy base64", de: "das ist kein Standard-Base64"}
+"the draft has no capability %.63q": {pl: "wersja robocza nie ma zdolności %.63q", de: "der Entwurf hat keine Fähigkeit %.63q"}
