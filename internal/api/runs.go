@@ -25,7 +25,7 @@ type Patience struct {
 type newRun struct {
 	BySlug
 	Patience
-	IdempotencyKey string `header:"Idempotency-Key" doc:"A repetition with the same value returns the first run."`
+	IdempotencyKey string `header:"Idempotency-Key" doc:"A repetition with the same value returns the first run. Another request with it is refused."`
 	Body           run.Turn
 }
 

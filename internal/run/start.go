@@ -67,7 +67,7 @@ func (s *Runs) Start(ctx context.Context, actor *identity.Actor, in Start) (_ Ru
 	}
 	first := ""
 	err = s.Directory.Change(ctx, actor, func(tx *identity.Tx) error {
-		if first, err = r.repeats(tx); first != "" || err != nil {
+		if first, err = r.repeats(tx, in); first != "" || err != nil {
 			return cmp.Or(err, errRepeated)
 		}
 		if err := r.insert(tx, c, in); err != nil {
@@ -167,13 +167,32 @@ func (s *Runs) versionFor(ctx context.Context, actor *identity.Actor, r row) (ag
 	return check.Remembered(actor, publishedVersion(r.Agent), read)
 }
 
-// repeats returns the id of the run that has this one's idempotency key, if any.
-func (r row) repeats(tx *identity.Tx) (string, error) {
+// repeats returns the id of the run that has this one's idempotency key, if any. It must have been started with the same turn.
+func (r row) repeats(tx *identity.Tx, in Start) (string, error) {
 	if r.IdempotencyKey == nil {
 		return "", nil
 	}
-	ids, err := db.All[string](tx.Ctx, tx, `SELECT id FROM runs WHERE org_id = $1 AND key_id = $2 AND idempotency_key = $3`, r.OrgID, r.KeyID, *r.IdempotencyKey)
-	return strings.Join(ids, ""), err
+	type earlier struct {
+		ID, Agent, ConversationID, ProjectID string
+		IsTest, IsOpening, HasSameInput      bool
+	}
+	found, err := db.All[earlier](tx.Ctx, tx, `
+		SELECT r.id, r.agent, r.conversation_id, COALESCE(c.project_id, '') AS project_id, r.is_test, e.seq = 1 AS is_opening, e.body = $4 AS has_same_input
+		FROM runs r JOIN conversations c ON c.id = r.conversation_id JOIN messages e ON e.conversation_id = c.id AND e.run_id = r.id
+		WHERE r.org_id = $1 AND r.key_id = $2 AND r.idempotency_key = $3 ORDER BY e.seq LIMIT 1`,
+		r.OrgID, r.KeyID, *r.IdempotencyKey, body{Parts: texts(in.Input)})
+	if len(found) == 0 {
+		return "", err
+	}
+	first := found[0]
+	inSamePlace := first.ConversationID == in.ConversationID && !first.IsOpening
+	if in.ConversationID == "" {
+		inSamePlace = first.IsOpening && first.ProjectID == in.ProjectID && first.IsTest == in.Draft
+	}
+	if first.Agent != in.Agent || !first.HasSameInput || !inSamePlace {
+		return "", fault.New(fault.Conflict, "this idempotency key was used for another request, which started the run %s", first.ID)
+	}
+	return first.ID, nil
 }
 
 func (r row) insert(tx *identity.Tx, c Conversation, in Start) error {

@@ -144,14 +144,25 @@ func TestRevokingAKeyEndsItsRunAndStream(t *testing.T) {
 
 func TestARepeatedRequestStartsOneRun(t *testing.T) {
 	c := newChatting(t, new(kit.Server))
-	start := func() string {
-		reply := c.HTTP(c.owner.key, "POST", "/api/v1/agents/helper/runs", `{"input":"[hello]"}`, "Idempotency-Key", "one")
-		return kit.Field[string]([]byte(reply.Body), "id") + kit.Field[string]([]byte(reply.Body), "output")
+	post := func(key, body string) kit.Reply {
+		return c.HTTP(c.owner.key, "POST", "/api/v1/agents/helper/runs", body, "Idempotency-Key", key)
 	}
-	first := start()
-	contains(t, first, "run_", "Hello.")
-	equal(t, "the repetition", start(), first)
-	equal(t, "requests to the model", len(c.asked()), 1)
+	field := func(reply kit.Reply, name string) string { return kit.Field[string]([]byte(reply.Body), name) }
+	const opening = `{"input":"[hello]"}`
+	first := post("one", opening)
+	next := `{"input":"[hello]","conversation_id":"` + field(first, "conversation_id") + `"}`
+	second := post("two", next)
+	contains(t, post("one", opening).Body, `"`+field(first, "id")+`"`, "Hello.")
+	contains(t, post("two", next).Body, `"`+field(second, "id")+`"`, "Hello.")
+
+	for _, other := range [][2]string{
+		{"one", `{"input":"[hello] again"}`}, {"one", `{"input":"[hello]","draft":true}`}, {"one", `{"input":"[hello]","project_id":"prj_x"}`}, {"one", next}, {"two", opening},
+	} {
+		reply := post(other[0], other[1])
+		equal(t, other[1], reply.Status, 409)
+		contains(t, reply.Body, "used for another request")
+	}
+	equal(t, "requests to the model", len(c.asked()), 2)
 }
 
 func TestBudgetsStopARunAndSpendIsReported(t *testing.T) {

@@ -6,6 +6,7 @@
 "a message cannot be empty": {pl: "wiadomość nie może być pusta", de: "eine Nachricht darf nicht leer sein"}
 "a message has at most %d bytes": {pl: "wiadomość ma najwyżej %d bajtów", de: "eine Nachricht hat höchstens %d Bytes"}
 "a run is cancelled by whoever started it, or by someone who may run and see everything": {pl: "uruchomienie anuluje osoba, która je rozpoczęła, albo taka, która może wszystko uruchamiać i widzieć", de: "einen Lauf bricht ab, wer ihn gestartet hat oder wer alles ausführen und sehen darf"}
+"this idempotency key was used for another request, which started the run %s": {pl: "tego klucza idempotencji użyto w innym żądaniu, z którego powstało uruchomienie %s", de: "dieser Idempotenzschlüssel wurde für eine andere Anfrage verwendet, die den Lauf %s gestartet hat"}
 "an idempotency key has at most %d characters": {pl: "klucz idempotencji ma najwyżej %d znaków", de: "ein Idempotenzschlüssel hat höchstens %d Zeichen"}
 "instructions have at most %d bytes": {pl: "instrukcje mają najwyżej %d bajtów", de: "Anweisungen haben höchstens %d Bytes"}
 "only whoever began a conversation can change or delete it": {pl: "rozmowę może zmienić lub usunąć tylko osoba, która ją zaczęła", de: "nur wer eine Unterhaltung begonnen hat, kann sie ändern oder löschen"}
