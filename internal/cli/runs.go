@@ -52,6 +52,8 @@ func toolLine(piece run.Piece) string {
 		return "[" + cell(name) + ": another person's own]"
 	case piece.Kind == model.Call:
 		return "[" + cell(name+" "+piece.Arguments) + "]"
+	case piece.IsDenied:
+		return "[" + cell(name+" was denied: "+text) + "]"
 	case piece.IsError:
 		return "[" + cell(name+" failed: "+text) + "]"
 	default:

@@ -190,6 +190,8 @@ func (u toolUse) state() tonedWord {
 		return runStatuses[run.Waiting]
 	case u.Result == nil:
 		return runStatuses[run.Running]
+	case u.Result.IsDenied:
+		return tonedWord{"", "Denied"}
 	case u.Result.IsError:
 		return runStatuses[run.Failed]
 	}

@@ -30,6 +30,8 @@ type body struct {
 	Origin string       `json:"origin,omitempty"`
 	// Targets are by the id of each call or result.
 	Targets map[string]Target `json:"targets,omitempty"`
+	// IsDenied says that the result is a person's denial.
+	IsDenied bool `json:"is_denied,omitempty"`
 }
 
 // Value implements driver.Valuer.
@@ -86,6 +88,7 @@ type Piece struct {
 	model.Part
 	Target
 	IsHidden bool `json:"is_hidden,omitempty" doc:"It is another person's own, so its arguments or content are left out."`
+	IsDenied bool `json:"is_denied,omitempty" doc:"It is the result of a call that a person denied."`
 }
 
 type authored struct {
@@ -100,7 +103,7 @@ const selectMessages = `
 func (e authored) view(actor *identity.Actor) Message {
 	m := Message{Seq: e.Seq, RunID: e.RunID, Role: e.Role, MemberID: e.MemberID, Member: e.Member, Pieces: []Piece{}, CreatedAt: e.CreatedAt}
 	for _, part := range e.Body.Parts {
-		piece := Piece{Part: part, Target: e.Body.Targets[part.CallID]}
+		piece := Piece{Part: part, Target: e.Body.Targets[part.CallID], IsDenied: e.Body.IsDenied}
 		if piece.Opaque = ""; e.hides(part, actor) {
 			piece.Arguments, piece.Content, piece.IsHidden = "", nil, true
 		}

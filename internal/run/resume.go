@@ -48,7 +48,9 @@ func (t *toolCall) afterApproval(ctx context.Context, id string) error {
 	case a.Status == approval.Expired:
 		return errExpired
 	case a.Status == approval.Denied: // It does not go down the path again, where the rule that held it may be gone.
-		return t.finish(toolError(call.Denial(a)))
+		denial := t.resultEntry(t.said, t.part, toolError(call.Denial(a)))
+		denial.Body.IsDenied = true
+		return t.commit(change{entries: []*entry{denial}, settled: t.part.CallID})
 	}
 	if err := t.commit(change{settled: t.part.CallID}); err != nil {
 		return err
