@@ -56,8 +56,13 @@ func TestTranslationsAreWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	fileOf := map[string]string{}
 	for file, texts := range byFile {
 		for key, translations := range texts {
+			if other := fileOf[key]; other != "" {
+				t.Errorf("%q is in %s and in %s, and either may win", key, other, file)
+			}
+			fileOf[key] = file
 			for i, language := range locale.Languages {
 				forms := translations[language.Code]
 				if len(forms) == 0 && i > 0 || len(forms) > 1 && len(forms) != len(language.Plurals) {

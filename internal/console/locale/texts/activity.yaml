@@ -6,12 +6,10 @@
 "7 days": {pl: "7 dni", de: "7 Tage"}
 "95th percentile": {pl: "95. percentyl", de: "95. Perzentil"}
 "Add an agent to Claude Code, Cursor or another MCP client, and its tool calls appear here.": {pl: "Dodaj agenta do Claude Code, Cursora lub innego klienta MCP, a jego wywołania narzędzi pojawią się tutaj.", de: "Fügen Sie einen Agenten zu Claude Code, Cursor oder einem anderen MCP-Client hinzu; seine Tool-Aufrufe erscheinen dann hier."}
-"Agent": {pl: "Agent", de: "Agent"}
 "All agents": {pl: "Wszyscy agenci", de: "Alle Agenten"}
 "All outcomes": {pl: "Wszystkie wyniki", de: "Alle Ergebnisse"}
 "All people": {pl: "Wszystkie osoby", de: "Alle Personen"}
 "Any error": {pl: "Dowolny błąd", de: "Beliebiger Fehler"}
-"Arguments": {pl: "Argumenty", de: "Argumente"}
 "Asked for input": {pl: "Prośba o dane", de: "Rückfrage"}
 "Back to now": {pl: "Wróć do bieżących", de: "Zurück zu jetzt"}
 "Became a task": {pl: "Przyjęte jako zadanie", de: "Als Aufgabe übernommen"}
@@ -45,17 +43,13 @@
 "No tool": {pl: "Bez narzędzia", de: "Kein Tool"}
 "Outcome": {pl: "Wynik", de: "Ergebnis"}
 "Period": {pl: "Okres", de: "Zeitraum"}
-"Person": {pl: "Osoba", de: "Person"}
 "Refused": {pl: "Odmowa", de: "Abgelehnt"}
-"Request": {pl: "Żądanie", de: "Anfrage"}
-"Result": {pl: "Wynik", de: "Ergebnis"}
 "Running": {pl: "W toku", de: "Läuft"}
 "See them in Activity": {pl: "Zobacz w sekcji Aktywność", de: "Unter Aktivität ansehen"}
 "Server": {pl: "Serwer", de: "Server"}
 "Server error": {pl: "Błąd serwera", de: "Serverfehler"}
 "Server name": {pl: "Nazwa serwera", de: "Servername"}
 "Show the charts as a table": {pl: "Pokaż wykresy jako tabelę", de: "Diagramme als Tabelle anzeigen"}
-"Succeeded": {pl: "Sukces", de: "Erfolgreich"}
 "The call": {pl: "Wywołanie", de: "Der Aufruf"}
 "The call has not ended yet.": {pl: "Wywołanie jeszcze się nie zakończyło.", de: "Der Aufruf ist noch nicht beendet."}
 "The caller": {pl: "Źródło wywołania", de: "Die aufrufende Seite"}
@@ -70,7 +64,6 @@
 "The tool ran and returned a result.": {pl: "Narzędzie zostało uruchomione i zwróciło wynik.", de: "Das Tool wurde ausgeführt und hat ein Ergebnis geliefert."}
 "Time": {pl: "Czas", de: "Zeit"}
 "Timed out": {pl: "Przekroczony czas", de: "Zeit abgelaufen"}
-"Tool": {pl: "Narzędzie", de: "Tool"}
 "Tool error": {pl: "Błąd narzędzia", de: "Tool-Fehler"}
 "Tool name": {pl: "Nazwa narzędzia", de: "Tool-Name"}
 "Unreachable": {pl: "Nieosiągalny", de: "Nicht erreichbar"}

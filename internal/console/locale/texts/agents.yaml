@@ -3,17 +3,13 @@
 "A connection that you cannot see": {pl: "Połączenie, którego nie widzisz", de: "Eine Verbindung, die Sie nicht sehen können"}
 "A new agent": {pl: "Nowy agent", de: "Ein neuer Agent"}
 "Add %s to an agent": {pl: "Dodaj %s do agenta", de: "%s zu einem Agenten hinzufügen"}
-"Add %s": {pl: "Dodaj %s", de: "%s hinzufügen"}
 "Add a server": {pl: "Dodaj serwer", de: "Server hinzufügen"}
 "Add to the draft": {pl: "Dodaj do wersji roboczej", de: "Zum Entwurf hinzufügen"}
-"Add": {pl: "Dodaj", de: "Hinzufügen"}
-"Agent": {pl: "Agent", de: "Agent"}
 "An agent is a chosen set of servers and tools, behind one MCP address.": {pl: "Agent to wybrany zestaw serwerów i narzędzi pod jednym adresem MCP.", de: "Ein Agent ist eine Auswahl von Servern und Tools hinter einer MCP-Adresse."}
 "An agent's tools come from the servers that are added to it.": {pl: "Narzędzia agenta pochodzą z dodanych do niego serwerów.", de: "Die Tools eines Agenten stammen von den Servern, die ihm hinzugefügt werden."}
 "Build": {pl: "Budowa", de: "Aufbau"}
 "Changes since version %d": {pl: "Zmiany od wersji %d", de: "Änderungen seit Version %d"}
 "Connect your account": {pl: "Połącz swoje konto", de: "Ihr Konto verbinden"}
-"Create": {pl: "Utwórz", de: "Erstellen"}
 "Delete %s with its versions? Its address and its keys stop working.": {pl: "Usunąć %s wraz z wersjami? Jego adres i klucze przestaną działać.", de: "%s samt Versionen löschen? Seine Adresse und seine Schlüssel funktionieren dann nicht mehr."}
 "Draft": {pl: "Wersja robocza", de: "Entwurf"}
 "Each person's own account": {pl: "Własne konto każdej osoby", de: "Das eigene Konto jeder Person"}
@@ -21,11 +17,9 @@
 "Each time that you publish, the version is kept here to go back to.": {pl: "Każda opublikowana wersja zostaje tutaj, aby można było do niej wrócić.", de: "Jede veröffentlichte Version bleibt hier erhalten, damit Sie zu ihr zurückkehren können."}
 "Every member whose role may run agents.": {pl: "Każda osoba, której rola pozwala uruchamiać agentów.", de: "Jedes Mitglied, dessen Rolle Agenten ausführen darf."}
 "Every server in the operator's file.": {pl: "Wszystkie serwery z pliku operatora.", de: "Alle Server aus der Betreiberdatei."}
-"Hosts give these to their model, with the tools.": {pl: "Klienci przekazują je modelowi razem z narzędziami.", de: "Clients geben sie zusammen mit den Tools an ihr Modell."}
 "Instructions": {pl: "Instrukcje", de: "Anweisungen"}
 "Make one, add servers to it, and publish it.": {pl: "Utwórz agenta, dodaj do niego serwery i opublikuj go.", de: "Erstellen Sie einen, fügen Sie Server hinzu und veröffentlichen Sie ihn."}
 "Name in its address": {pl: "Nazwa w adresie", de: "Name in der Adresse"}
-"Name": {pl: "Nazwa", de: "Name"}
 "New agent": {pl: "Nowy agent", de: "Neuer Agent"}
 "No agents yet": {pl: "Nie ma jeszcze agentów", de: "Noch keine Agenten"}
 "No servers yet": {pl: "Nie ma jeszcze serwerów", de: "Noch keine Server"}

@@ -2,7 +2,6 @@
 "A rule has this call wait for approval.": {pl: "Reguła wymaga zatwierdzenia tego wywołania.", de: "Eine Regel verlangt für diesen Aufruf eine Genehmigung."}
 "Action": {pl: "Działanie", de: "Aktion"}
 "Acts as": {pl: "Działa jako", de: "Handelt als"}
-"Allow": {pl: "Zezwól", de: "Erlauben"}
 "Allow: %d": {pl: "Zezwolenie: %d", de: "Erlauben: %d"}
 "Anyone with the right": {pl: "Każdy z uprawnieniem", de: "Alle mit dem Recht dazu"}
 "Approval": {pl: "Zatwierdzanie", de: "Genehmigung"}
@@ -24,8 +23,6 @@
 "Deny": {pl: "Odrzuć", de: "Ablehnen"}
 "Deny: %d": {pl: "Odmowa: %d", de: "Ablehnen: %d"}
 "Dry run: only note what it would do": {pl: "Próba: tylko odnotuj, co by zrobiła", de: "Probelauf: nur vermerken, was sie täte"}
-"Expired": {pl: "Wygasło", de: "Abgelaufen"}
-"Expires": {pl: "Wygasa", de: "Läuft ab"}
 "For every agent that has this server. An agent can be stricter, never looser.": {pl: "Dla każdego agenta z tym serwerem. Agent może być surowszy, nigdy łagodniejszy.", de: "Für jeden Agenten mit diesem Server. Ein Agent kann strenger sein, nie lockerer."}
 "Group that approves": {pl: "Grupa zatwierdzająca", de: "Genehmigende Gruppe"}
 "Have calls wait for approval on a server's Approval page, or in an agent's builder.": {pl: "Zatwierdzanie włączysz na stronie serwera albo podczas budowy agenta.", de: "Genehmigungen stellen Sie auf der Seite eines Servers oder im Aufbau eines Agenten ein."}
@@ -45,7 +42,6 @@
 "Optional, in CEL: arguments, groups, tool, agent, caller.email, caller.role.": {pl: "Opcjonalny, w języku CEL: arguments, groups, tool, agent, caller.email, caller.role.", de: "Optional, in CEL: arguments, groups, tool, agent, caller.email, caller.role."}
 "Outcome unknown": {pl: "Wynik nieznany", de: "Ausgang unbekannt"}
 "Ran": {pl: "Wykonane", de: "Ausgeführt"}
-"Remove": {pl: "Usuń", de: "Entfernen"}
 "Rule %d": {pl: "Reguła %d", de: "Regel %d"}
 "Rules for single tools (%d)": {pl: "Reguły dla pojedynczych narzędzi (%d)", de: "Regeln für einzelne Tools (%d)"}
 "Rules": {pl: "Reguły", de: "Regeln"}
@@ -62,9 +58,7 @@
 "There are none.": {pl: "Nie ma żadnych.", de: "Es gibt keine."}
 "This call needs approval. Run it again once it has that.": {pl: "To wywołanie wymaga zatwierdzenia. Gdy je otrzyma, uruchom je ponownie.", de: "Dieser Aufruf braucht eine Genehmigung. Führen Sie ihn danach erneut aus."}
 "This is set by approval in the operator's file.": {pl: "Ustawia to klucz approval w pliku operatora.", de: "Das legt approval in der Betreiberdatei fest."}
-"Tool": {pl: "Narzędzie", de: "Tool"}
 "Waiting": {pl: "Oczekujące", de: "Wartend"}
 "What dry runs would have done": {pl: "Co zrobiłyby reguły próbne", de: "Was Probeläufe getan hätten"}
 "Who may approve": {pl: "Kto może zatwierdzić", de: "Wer genehmigen darf"}
-"Why": {pl: "Dlaczego", de: "Grund"}
 "Withheld": {pl: "Wynik zatrzymany", de: "Zurückgehalten"}

@@ -1,5 +1,4 @@
 "This app cannot sign in": {pl: "Ta aplikacja nie może się zalogować", de: "Diese App kann sich nicht anmelden"}
-"Connect %s": {pl: "Połącz %s", de: "%s verbinden"}
 "This app asks to use Jackfield as you.": {pl: "Ta aplikacja chce używać Jackfield w Twoim imieniu.", de: "Diese App möchte Jackfield in Ihrem Namen verwenden."}
 "Published by": {pl: "Wydawca", de: "Herausgeber"}
 "Not verified": {pl: "Niezweryfikowany", de: "Nicht bestätigt"}
@@ -10,9 +9,7 @@
 "The management API": {pl: "API zarządzania", de: "Verwaltungs-API"}
 "Jackfield's own tools": {pl: "Własne narzędzia Jackfield", de: "Jackfields eigene Tools"}
 "Signed in as": {pl: "Konto", de: "Angemeldet als"}
-"Organization": {pl: "Organizacja", de: "Organisation"}
 "You cannot use this in %s.": {pl: "Nie możesz tego używać w organizacji %s.", de: "In %s können Sie das nicht verwenden."}
-"Access": {pl: "Dostęp", de: "Zugriff"}
 "Read and write": {pl: "Odczyt i zapis", de: "Lesen und schreiben"}
 "It can make the changes that you can, but cannot approve calls.":
   pl: "Może wprowadzać te same zmiany co Ty, ale nie może zatwierdzać wywołań."
@@ -27,7 +24,6 @@
 "Allow it only if you have just asked it to sign in, and you trust %s.":
   pl: "Zezwól tylko wtedy, gdy to logowanie zostało przed chwilą rozpoczęte przez Ciebie i ufasz witrynie %s."
   de: "Erlauben Sie den Zugriff nur, wenn Sie die Anmeldung gerade selbst gestartet haben und %s vertrauen."
-"Allow": {pl: "Zezwól", de: "Erlauben"}
 "Back to %s": {pl: "Wróć do %s", de: "Zurück zu %s"}
 "Connected apps": {pl: "Połączone aplikacje", de: "Verbundene Apps"}
 "Hosts and command lines that have signed in. Disconnecting one ends its access at once.":
@@ -38,10 +34,7 @@
   pl: "Podaj hostowi adres punktu końcowego bez klucza, a poprosi Cię o zalogowanie."
   de: "Geben Sie einem Host die Adresse eines Endpunkts ohne Schlüssel, dann fordert er Sie zur Anmeldung auf."
 "App": {pl: "Aplikacja", de: "App"}
-"Member": {pl: "Osoba", de: "Mitglied"}
 "Endpoint": {pl: "Punkt końcowy", de: "Endpunkt"}
-"Last used": {pl: "Ostatnie użycie", de: "Zuletzt verwendet"}
-"Actions": {pl: "Działania", de: "Aktionen"}
 "Disconnect": {pl: "Odłącz", de: "Trennen"}
 "Disconnect %s? It will have to sign in again.":
   pl: "Odłączyć aplikację %s? Będzie musiała zalogować się ponownie."

@@ -1,6 +1,5 @@
 "Act as me": {pl: "Działaj w moim imieniu", de: "In meinem Namen handeln"}
 "Add this to %s:": {pl: "Dodaj to do pliku %s:", de: "Fügen Sie dies in %s ein:"}
-"Address": {pl: "Adres", de: "Adresse"}
 "An agent is one MCP server to a client, with the tools of all the servers that it binds.": {pl: "Dla klienta agent jest jednym serwerem MCP z narzędziami wszystkich swoich serwerów.", de: "Für einen Client ist ein Agent ein einziger MCP-Server mit den Tools aller Server, die er einbindet."}
 "Authentication": {pl: "Uwierzytelnianie", de: "Authentifizierung"}
 "Clients can use this agent once it is published.": {pl: "Klienci mogą używać tego agenta po jego opublikowaniu.", de: "Clients können diesen Agenten nutzen, sobald er veröffentlicht ist."}
@@ -14,7 +13,6 @@
 "Run “%s” from the command palette, and add this:": {pl: "Wybierz „%s” z palety poleceń i dodaj to:", de: "Wählen Sie „%s“ in der Befehlspalette und fügen Sie dies ein:"}
 "Set up a client": {pl: "Skonfiguruj klienta", de: "Client einrichten"}
 "Settings → Developer → Edit Config opens the file. The jackfield program must be on that computer; give its full path if Claude Desktop does not find it.": {pl: "Plik otworzysz przez Settings → Developer → Edit Config. Program jackfield musi być na tym komputerze; jeśli Claude Desktop go nie znajdzie, podaj pełną ścieżkę.", de: "Settings → Developer → Edit Config öffnet die Datei. Das Programm jackfield muss auf diesem Rechner liegen; geben Sie den vollständigen Pfad an, falls Claude Desktop es nicht findet."}
-"Sign in": {pl: "Zaloguj się", de: "Anmelden"}
 "The client opens a browser, and you approve it. There is no key to keep.": {pl: "Klient otwiera przeglądarkę, a ty go zatwierdzasz. Nie trzeba przechowywać klucza.", de: "Der Client öffnet einen Browser, und Sie bestätigen ihn. Sie müssen keinen Schlüssel aufbewahren."}
 "The key “%s” is filled in below. It is shown only now.": {pl: "Klucz „%s” jest wstawiony poniżej. Widać go tylko teraz.", de: "Der Schlüssel „%s“ ist unten eingesetzt. Er wird nur jetzt angezeigt."}
 "Then sign in:": {pl: "Następnie zaloguj się:", de: "Melden Sie sich dann an:"}

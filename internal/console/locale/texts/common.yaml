@@ -39,3 +39,44 @@
 "Profile": {pl: "Profil", de: "Profil"}
 "the database cannot be reached; try again later": {pl: "brak łączności z bazą danych; spróbuj później", de: "die Datenbank ist nicht erreichbar; versuchen Sie es später erneut"}
 "the database's disk is full": {pl: "dysk bazy danych jest pełny", de: "der Datenträger der Datenbank ist voll"}
+"Agent": {pl: "Agent", de: "Agent"}
+"Arguments": {pl: "Argumenty", de: "Argumente"}
+"Person": {pl: "Osoba", de: "Person"}
+"Request": {pl: "Żądanie", de: "Anfrage"}
+"Result": {pl: "Wynik", de: "Ergebnis"}
+"Succeeded": {pl: "Sukces", de: "Erfolgreich"}
+"Tool": {pl: "Narzędzie", de: "Tool"}
+"Add %s": {pl: "Dodaj: %s", de: "%s hinzufügen"}
+"Add": {pl: "Dodaj", de: "Hinzufügen"}
+"Create": {pl: "Utwórz", de: "Erstellen"}
+"Name": {pl: "Nazwa", de: "Name"}
+"Allow": {pl: "Zezwól", de: "Erlauben"}
+"Expired": {pl: "Wygasło", de: "Abgelaufen"}
+"Expires": {pl: "Wygasa", de: "Läuft ab"}
+"Remove": {pl: "Usuń", de: "Entfernen"}
+"Why": {pl: "Dlaczego", de: "Warum"}
+"Connect %s": {pl: "Połącz: %s", de: "%s verbinden"}
+"Access": {pl: "Dostęp", de: "Zugriff"}
+"Member": {pl: "Członek", de: "Mitglied"}
+"Last used": {pl: "Ostatnie użycie", de: "Zuletzt verwendet"}
+"Actions": {pl: "Działania", de: "Aktionen"}
+"Address": {pl: "Adres", de: "Adresse"}
+"Sign in": {pl: "Zaloguj się", de: "Anmelden"}
+"Added": {pl: "Dodano", de: "Hinzugefügt"}
+"Removed": {pl: "Usunięto", de: "Entfernt"}
+"Changes": {pl: "Zmiany", de: "Änderungen"}
+"Accounts": {pl: "Konta", de: "Konten"}
+"Delete": {pl: "Usuń", de: "Löschen"}
+"Details": {pl: "Szczegóły", de: "Details"}
+"Group": {pl: "Grupa", de: "Gruppe"}
+"Save": {pl: "Zapisz", de: "Speichern"}
+"Saved.": {pl: "Zapisano.", de: "Gespeichert."}
+"Token": {pl: "Token", de: "Token"}
+"Sign in to %s": {pl: "Logowanie do %s", de: "Bei %s anmelden"}
+"Client ID": {pl: "Identyfikator klienta", de: "Client-ID"}
+"Client secret": {pl: "Sekret klienta", de: "Client-Geheimnis"}
+"Asking the provider…": {pl: "Pytanie dostawcy…", de: "Der Anbieter wird gefragt…"}
+"Provider": {pl: "Dostawca", de: "Anbieter"}
+"Edit": {pl: "Edytuj", de: "Bearbeiten"}
+"Revoke": {pl: "Unieważnij", de: "Widerrufen"}
+"Role": {pl: "Rola", de: "Rolle"}

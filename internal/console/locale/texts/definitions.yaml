@@ -7,7 +7,6 @@
 "Accept": {pl: "Zaakceptuj", de: "Annehmen"}
 "Accepted by %s": {pl: "Zaakceptowane przez: %s", de: "Angenommen von %s"}
 "Accepted changes": {pl: "Zaakceptowane zmiany", de: "Angenommene Änderungen"}
-"Added": {pl: "Dodano", de: "Hinzugefügt"}
 "Changed": {pl: "Zmieniono", de: "Geändert"}
 "Definitions": {pl: "Definicje", de: "Definitionen"}
 "Difference": {pl: "Różnica", de: "Unterschied"}
@@ -25,7 +24,6 @@
 "Nothing has changed": {pl: "Nic się nie zmieniło", de: "Nichts hat sich geändert"}
 "Only a member's own session has shown it.": {pl: "Pojawiło się tylko w sesji jednej z osób.", de: "Es erschien nur in der Sitzung eines Mitglieds."}
 "Prompt": {pl: "Prompt", de: "Prompt"}
-"Removed": {pl: "Usunięto", de: "Entfernt"}
 "Review": {pl: "Przejrzyj", de: "Prüfen"}
 "Scan of the accepted definitions": {pl: "Skan zaakceptowanych definicji", de: "Scan der angenommenen Definitionen"}
 "Steers the model": {pl: "Steruje modelem", de: "Lenkt das Modell"}

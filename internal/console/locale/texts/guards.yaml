@@ -40,7 +40,6 @@
 "Tools that read": {pl: "Narzędzia odczytujące", de: "Lesende Tools"}
 "Untrusted content": {pl: "Niezaufana treść", de: "Nicht vertrauenswürdige Inhalte"}
 "Use the connection's labels instead": {pl: "Użyj zamiast nich oznaczeń połączenia", de: "Stattdessen die Kennzeichnungen der Verbindung verwenden"}
-"Why": {pl: "Dlaczego", de: "Warum"}
 "it holds %s, which this connection does not pass on": {pl: "zawiera: %s, czego to połączenie nie przekazuje", de: "es enthält %s, was diese Verbindung nicht weitergibt"}
 "only an owner or an admin can switch this guard": {pl: "tę ochronę może przełączyć tylko właściciel lub administrator", de: "nur Eigentümer und Admins können diesen Wächter schalten"}
 "the reason must be one line of up to %d bytes": {pl: "powód musi być jednym wierszem o długości do %d bajtów", de: "der Grund muss eine Zeile mit höchstens %d Bytes sein"}

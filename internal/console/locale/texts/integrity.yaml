@@ -5,7 +5,6 @@
 "CSV, for spreadsheets": {pl: "CSV, do arkuszy kalkulacyjnych", de: "CSV, für Tabellenkalkulationen"}
 "Calls and changes form a keyed chain. Verifying finds any that were edited, removed or added in the database.": {pl: "Wywołania i zmiany tworzą łańcuch zabezpieczony kluczem. Weryfikacja wykrywa te, które zmieniono, usunięto lub dodano w bazie danych.", de: "Aufrufe und Änderungen bilden eine mit einem Schlüssel gesicherte Kette. Die Prüfung findet alle, die in der Datenbank geändert, entfernt oder hinzugefügt wurden."}
 "Calls with the same arguments have the same hash.": {pl: "Wywołania z tymi samymi argumentami mają ten sam skrót.", de: "Aufrufe mit denselben Argumenten haben denselben Hash."}
-"Changes": {pl: "Zmiany", de: "Änderungen"}
 "Content": {pl: "Treść", de: "Inhalt"}
 "Earlier checkpoint": {pl: "Wcześniejszy punkt kontrolny", de: "Früherer Prüfpunkt"}
 "Edited or moved": {pl: "Zmieniono lub przeniesiono", de: "Geändert oder verschoben"}
@@ -29,7 +28,6 @@
 "Read calls' arguments and results": {pl: "Odczyt argumentów i wyników wywołań", de: "Argumente und Ergebnisse von Aufrufen lesen"}
 "Reading every record…": {pl: "Trwa odczyt wszystkich wpisów…", de: "Alle Einträge werden gelesen…"}
 "Recording": {pl: "Rejestrowanie", de: "Aufzeichnung"}
-"Removed": {pl: "Usunięto", de: "Entfernt"}
 "Sealed, and as the data guards left them.": {pl: "Zaszyfrowane, w postaci po przejściu przez ochronę danych.", de: "Verschlüsselt und so, wie der Datenschutzfilter sie hinterlassen hat."}
 "Show the content": {pl: "Pokaż treść", de: "Inhalt anzeigen"}
 "The arguments and the result are kept sealed. Opening them is recorded in the audit log.": {pl: "Argumenty i wynik są przechowywane w postaci zaszyfrowanej. Ich otwarcie trafia do dziennika audytu.", de: "Argumente und Ergebnis werden verschlüsselt aufbewahrt. Das Öffnen wird im Audit-Log festgehalten."}

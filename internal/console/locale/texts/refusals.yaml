@@ -38,7 +38,6 @@
 "a thing has at most %d grants; use a group": {pl: "limit udostępnień jednej rzeczy to %d; użyj grupy", de: "es sind höchstens %d Freigaben möglich; nutzen Sie eine Gruppe"}
 "a user can have %d addresses, and %d bytes of names and addresses": {pl: "limit adresów użytkownika to %d, a bajtów nazw i adresów: %d", de: "ein Benutzer kann %d Adressen und %d Bytes an Namen und Adressen haben"}
 "access must be read, or write if the app asks for that": {pl: "dostęp to odczyt albo zapis, jeśli aplikacja o niego prosi", de: "der Zugriff muss Lesen sein, oder Schreiben, wenn die App das verlangt"}
-"account must be organization or personal": {pl: "pole account musi mieć wartość organization lub personal", de: "das Feld account muss organization oder personal sein"}
 "an agent binds at most %d servers": {pl: "limit serwerów jednego agenta to %d", de: "ein Agent hat höchstens %d Server"}
 "an app that signed in cannot make keys, invitations or links, which would outlast it; use the console or a key": {pl: "zalogowana aplikacja nie może tworzyć kluczy, zaproszeń ani linków, które by ją przetrwały; użyj konsoli lub klucza", de: "eine angemeldete App darf keine Schlüssel, Einladungen oder Links erstellen, die sie überdauern; nutzen Sie die Konsole oder einen Schlüssel"}
 "an identity provider's access tokens count only at the endpoints of agents and servers": {pl: "tokeny dostawcy tożsamości działają tylko w punktach końcowych agentów i serwerów", de: "Zugriffstokens eines Identitätsanbieters gelten nur an den Endpunkten von Agenten und Servern"}
@@ -208,7 +207,6 @@
 "this provider may not make owners; an owner can turn on signs_in_owners": {pl: "ten dostawca nie może nadawać roli właściciela; właściciel może na to zezwolić", de: "dieser Anbieter darf keine Inhaber ernennen; ein Inhaber kann das erlauben"}
 "this secret is in the list already; fill it there": {pl: "ten sekret jest już na liście; wypełnij go tam", de: "dieses Geheimnis steht schon in der Liste; füllen Sie es dort aus"}
 "this server is from the operator's file, and is changed there": {pl: "ten serwer pochodzi z pliku operatora i tam się go zmienia", de: "dieser Server stammt aus der Betreiberdatei und wird dort geändert"}
-"this version runs no models; an agent without one is a toolset for outside hosts": {pl: "ta wersja nie uruchamia modeli; agent bez modelu to zestaw narzędzi dla klientów", de: "diese Version führt keine Modelle aus; ein Agent ohne Modell ist ein Toolset für Clients"}
 "too many people are signing in; try again in a moment": {pl: "loguje się zbyt wiele osób; spróbuj za chwilę", de: "zu viele Personen melden sich gerade an; versuchen Sie es gleich erneut"}
 "too many wrong passwords; try again in %.0f s": {pl: "zbyt wiele błędnych haseł; spróbuj ponownie za %.0f s", de: "zu viele falsche Passwörter; versuchen Sie es in %.0f s erneut"}
 "two credentials would be sent in the %s header": {pl: "w nagłówku %s trafiłyby dwie różne dane dostępu", de: "im Header %s würden zweierlei Zugangsdaten gesendet"}

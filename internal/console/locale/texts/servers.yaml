@@ -4,10 +4,8 @@
 "A real call: it is checked and recorded like any other.": {pl: "To prawdziwe wywołanie: jest sprawdzane i zapisywane jak każde inne.", de: "Ein echter Aufruf: Er wird wie jeder andere geprüft und protokolliert."}
 "A sealed token": {pl: "Zaszyfrowany token", de: "Ein verschlüsseltes Token"}
 "Account": {pl: "Konto", de: "Konto"}
-"Accounts": {pl: "Konta", de: "Konten"}
 "Add another account": {pl: "Dodaj kolejne konto", de: "Weiteres Konto hinzufügen"}
 "Add to agent": {pl: "Dodaj do agenta", de: "Zu Agent hinzufügen"}
-"Address": {pl: "Adres", de: "Adresse"}
 "Agents that use it": {pl: "Używający go agenci", de: "Agenten, die ihn nutzen"}
 "All categories": {pl: "Wszystkie kategorie", de: "Alle Kategorien"}
 "All tools, also future ones": {pl: "Wszystkie narzędzia, także przyszłe", de: "Alle Tools, auch künftige"}
@@ -15,7 +13,6 @@
 "Annotations": {pl: "Adnotacje", de: "Annotationen"}
 "Any MCP server can be connected by its address, with Custom server.": {pl: "Każdy serwer MCP połączysz po adresie, przyciskiem „Własny serwer”.", de: "Jeder MCP-Server lässt sich mit „Eigener Server“ über seine Adresse verbinden."}
 "Any sign-in": {pl: "Dowolne logowanie", de: "Jede Anmeldeart"}
-"Arguments": {pl: "Argumenty", de: "Argumente"}
 "Ask again": {pl: "Zapytaj ponownie", de: "Erneut abfragen"}
 "Ask the host's model": {pl: "Pytać model klienta", de: "Das Modell des Clients fragen"}
 "Ask the person questions": {pl: "Zadawać pytania osobie", de: "Der Person Fragen stellen"}
@@ -28,14 +25,12 @@
 "Can use": {pl: "Może używać", de: "Darf nutzen"}
 "Catalogue": {pl: "Katalog", de: "Katalog"}
 "Change its address or credential": {pl: "Zmień adres lub dane dostępu", de: "Adresse oder Zugangsdaten ändern"}
-"Changes": {pl: "Zmienia", de: "Ändert"}
 "Changing it drops the credentials, which belong to the old address.": {pl: "Zmiana usuwa dane dostępu, bo należą do starego adresu.", de: "Eine Änderung verwirft die Zugangsdaten, denn sie gehören zur alten Adresse."}
 "Changing it renames the tools that hosts see.": {pl: "Zmiana wpływa na nazwy narzędzi u klientów.", de: "Eine Änderung benennt die Tools in den Clients um."}
 "Choose a server, and connect it with “My own account”.": {pl: "Wybierz serwer i połącz go z opcją „Moje własne konto”.", de: "Wählen Sie einen Server und verbinden Sie ihn mit „Mein eigenes Konto“."}
 "Chosen people": {pl: "Wybrane osoby", de: "Ausgewählte Personen"}
 "Commerce": {pl: "Handel", de: "Handel"}
 "Communication": {pl: "Komunikacja", de: "Kommunikation"}
-"Connect %s": {pl: "Połącz: %s", de: "%s verbinden"}
 "Connect a custom server": {pl: "Połącz własny serwer", de: "Eigenen Server verbinden"}
 "Connect a server once, then give its tools to any agent.": {pl: "Połącz serwer raz i daj jego narzędzia dowolnemu agentowi.", de: "Verbinden Sie einen Server einmal und geben Sie seine Tools jedem Agenten."}
 "Connect an account": {pl: "Połącz konto", de: "Konto verbinden"}
@@ -46,9 +41,7 @@
 "Custom server": {pl: "Własny serwer", de: "Eigener Server"}
 "Data": {pl: "Dane", de: "Daten"}
 "Delete %s and its credential? Agents that use it lose its tools.": {pl: "Usunąć %s wraz z danymi dostępu? Używający go agenci stracą jego narzędzia.", de: "%s samt Zugangsdaten löschen? Agenten, die ihn nutzen, verlieren seine Tools."}
-"Delete": {pl: "Usuń", de: "Löschen"}
 "Description": {pl: "Opis", de: "Beschreibung"}
-"Details": {pl: "Szczegóły", de: "Details"}
 "Development": {pl: "Programowanie", de: "Entwicklung"}
 "Every call acts as this account, whoever makes it.": {pl: "Każde wywołanie działa jako to konto, niezależnie od osoby.", de: "Jeder Aufruf handelt als dieses Konto, egal von wem."}
 "Everyone": {pl: "Wszyscy", de: "Alle"}
@@ -60,7 +53,6 @@
 "Form": {pl: "Formularz", de: "Formular"}
 "From the operator's file": {pl: "Z pliku operatora", de: "Aus der Betreiberdatei"}
 "Give hosts its instructions": {pl: "Przekazywać klientom swoje instrukcje", de: "Clients seine Anweisungen mitgeben"}
-"Group": {pl: "Grupa", de: "Gruppe"}
 "Hidden characters": {pl: "Ukryte znaki", de: "Versteckte Zeichen"}
 "If the server needs one. It is sealed, and never shown again.": {pl: "Jeśli serwer go wymaga. Zostanie zaszyfrowany i nie będzie już pokazywany.", de: "Falls der Server eines braucht. Es wird verschlüsselt und nie wieder angezeigt."}
 "Input schema": {pl: "Schemat wejścia", de: "Eingabeschema"}
@@ -111,19 +103,14 @@
 "Recent calls": {pl: "Ostatnie wywołania", de: "Letzte Aufrufe"}
 "Recommended": {pl: "Zalecane", de: "Empfohlen"}
 "Remove the token": {pl: "Usuń token", de: "Token entfernen"}
-"Request": {pl: "Żądanie", de: "Anfrage"}
 "Response": {pl: "Odpowiedź", de: "Antwort"}
-"Result": {pl: "Wynik", de: "Ergebnis"}
 "Run": {pl: "Uruchom", de: "Ausführen"}
-"Save": {pl: "Zapisz", de: "Speichern"}
-"Saved.": {pl: "Zapisano.", de: "Gespeichert."}
 "Search servers": {pl: "Szukaj serwerów", de: "Server suchen"}
 "Search tools": {pl: "Szukaj narzędzi", de: "Tools suchen"}
 "Shared account": {pl: "Wspólne konto", de: "Gemeinsames Konto"}
 "Shared, restricted": {pl: "Wspólne, ograniczone", de: "Gemeinsam, beschränkt"}
 "Sharing": {pl: "Udostępnianie", de: "Freigabe"}
 "Structured content": {pl: "Treść strukturalna", de: "Strukturierter Inhalt"}
-"Succeeded": {pl: "Powodzenie", de: "Erfolgreich"}
 "Switch off": {pl: "Wyłącz", de: "Ausschalten"}
 "Switch on": {pl: "Włącz", de: "Einschalten"}
 "Switched off": {pl: "Wyłączony", de: "Ausgeschaltet"}
@@ -141,7 +128,6 @@
 "This is the first %d of its %d bytes.": {pl: "To pierwsze %d z %d bajtów.", de: "Dies sind die ersten %d von %d Bytes."}
 "This tool is not marked as read-only, so it may change something. Run it?": {pl: "To narzędzie nie jest oznaczone jako tylko do odczytu, więc może coś zmienić. Uruchomić?", de: "Dieses Tool ist nicht als nur lesend gekennzeichnet und kann etwas ändern. Ausführen?"}
 "Tick all": {pl: "Zaznacz wszystkie", de: "Alle auswählen"}
-"Token": {pl: "Token", de: "Token"}
 "Tools": {pl: "Narzędzia", de: "Tools"}
 "Try it": {pl: "Wypróbuj", de: "Ausprobieren"}
 "Try part of a name or of a description.": {pl: "Spróbuj wpisać fragment nazwy lub opisu.", de: "Versuchen Sie einen Teil des Namens oder der Beschreibung."}

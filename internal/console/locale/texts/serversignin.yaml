@@ -8,7 +8,6 @@
 "Sign in to Jackfield instead": {pl: "Albo zaloguj się do Jackfield", de: "Stattdessen bei Jackfield anmelden"}
 "Signed in to %s.": {pl: "Zalogowano do %s.", de: "Bei %s angemeldet."}
 "Signed out of %s.": {pl: "Wylogowano z %s.", de: "Von %s abgemeldet."}
-"Sign in to %s": {pl: "Logowanie do %s", de: "Bei %s anmelden"}
 "Authorize": {pl: "Autoryzuj", de: "Autorisieren"}
 "Needs authorization": {pl: "Wymaga autoryzacji", de: "Autorisierung nötig"}
 "This connection needs authorization.": {pl: "To połączenie wymaga autoryzacji.", de: "Diese Verbindung muss autorisiert werden."}
@@ -26,8 +25,6 @@
   de: "Dieser Anbieter braucht einen Client, den Sie dort anlegen. Geben Sie ihm die Weiterleitungs-URL unten und tragen Sie hier seine ID ein."
 "Your own OAuth client": {pl: "Własny klient OAuth", de: "Eigener OAuth-Client"}
 "Redirect URL": {pl: "Adres przekierowania", de: "Weiterleitungs-URL"}
-"Client ID": {pl: "Identyfikator klienta", de: "Client-ID"}
-"Client secret": {pl: "Sekret klienta", de: "Client-Geheimnis"}
 "Sign-in options": {pl: "Opcje logowania", de: "Anmeldeoptionen"}
 "Sign in with options": {pl: "Zaloguj z opcjami", de: "Mit Optionen anmelden"}
 "Sign out of the server": {pl: "Wyloguj z serwera", de: "Vom Server abmelden"}
@@ -62,21 +59,15 @@
 "Its present credential works until the new sign-in is complete.":
   pl: "Obecne poświadczenie działa do zakończenia nowego logowania."
   de: "Die bisherigen Zugangsdaten gelten, bis die neue Anmeldung abgeschlossen ist."
-"Asking the provider…": {pl: "Pytanie dostawcy…", de: "Der Anbieter wird gefragt…"}
 "Finish in the other tab. The server is then added to this agent.":
   pl: "Dokończ w drugiej karcie. Serwer zostanie wtedy dodany do tego agenta."
   de: "Schließen Sie die Anmeldung im anderen Tab ab. Der Server wird dann diesem Agenten hinzugefügt."
 "Open %s": {pl: "Otwórz %s", de: "%s öffnen"}
 "Signed in": {pl: "Zalogowano", de: "Angemeldet"}
-"Provider": {pl: "Dostawca", de: "Anbieter"}
 "Ends": {pl: "Wygasa", de: "Endet"}
 
 # Why a connection needs authorization.
 "nobody has signed in to it yet": {pl: "nikt się jeszcze nie zalogował", de: "es hat sich noch niemand angemeldet"}
-"its sign-in has expired or was revoked": {pl: "logowanie wygasło lub zostało cofnięte", de: "die Anmeldung ist abgelaufen oder wurde widerrufen"}
-"it refuses the token of its sign-in": {pl: "serwer odrzuca token z logowania", de: "der Server lehnt das Token der Anmeldung ab"}
-"it asks for more permissions than were granted": {pl: "serwer wymaga więcej uprawnień, niż przyznano", de: "der Server verlangt mehr Berechtigungen, als erteilt wurden"}
-
 # A failed step, and then its cause.
 "Reading the server's metadata failed.": {pl: "Nie udało się odczytać metadanych serwera.", de: "Die Metadaten des Servers ließen sich nicht lesen."}
 "Reading the provider's metadata failed.": {pl: "Nie udało się odczytać metadanych dostawcy.", de: "Die Metadaten des Anbieters ließen sich nicht lesen."}

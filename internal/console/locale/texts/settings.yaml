@@ -3,15 +3,9 @@
 "%d permissions": {en: ["%d permission", "%d permissions"], pl: ["%d uprawnienie", "%d uprawnienia", "%d uprawnień"], de: ["%d Recht", "%d Rechte"]}
 "%s, added by %s": {pl: "%s, autor: %s", de: "%s, hinzugefügt von %s"}
 "A service, a colon, and the header that carries the value.": {pl: "Usługa, dwukropek i nagłówek, w którym wysyłana jest wartość.", de: "Ein Dienst, ein Doppelpunkt und der Header, der den Wert trägt."}
-"Accounts": {pl: "Konta", de: "Konten"}
-"Actions": {pl: "Działania", de: "Aktionen"}
-"Add %s": {pl: "Dodaj: %s", de: "%s hinzufügen"}
 "Add members": {pl: "Dodaj członków", de: "Mitglieder hinzufügen"}
 "Add members, and then share servers and agents with the group.": {pl: "Dodaj członków, a potem udostępnij grupie serwery i agentów.", de: "Fügen Sie Mitglieder hinzu und geben Sie der Gruppe dann Server und Agenten frei."}
-"Add": {pl: "Dodaj", de: "Hinzufügen"}
-"Added": {pl: "Dodano", de: "Hinzugefügt"}
 "Admins can make one for each team, such as Support or Finance.": {pl: "Administratorzy mogą utworzyć grupę dla każdego zespołu, np. Wsparcie lub Finanse.", de: "Admins können für jedes Team eine anlegen, etwa Support oder Finanzen."}
-"Agent": {pl: "Agent", de: "Agent"}
 "All of them": {pl: "Wszystkie", de: "Alle"}
 "Allowed hosts": {pl: "Dozwolone hosty", de: "Erlaubte Hosts"}
 "Also decide approvals": {pl: "Także rozstrzyganie o zgodach", de: "Auch über Genehmigungen entscheiden"}
@@ -26,27 +20,21 @@
 "Connect their own accounts": {pl: "Łączenie własnych kont", de: "Eigene Konten verbinden"}
 "Connects servers, and builds and publishes agents.": {pl: "Łączy serwery, buduje i publikuje agentów.", de: "Verbindet Server, baut und veröffentlicht Agenten."}
 "Copy the key now. It is not shown again.": {pl: "Skopiuj klucz teraz. Nie zostanie pokazany ponownie.", de: "Kopieren Sie den Schlüssel jetzt. Er wird nicht noch einmal angezeigt."}
-"Create": {pl: "Utwórz", de: "Erstellen"}
 "Credentials that connections name without holding them. A value is never shown again.": {pl: "Poświadczenia, na które połączenia powołują się z nazwy. Wartość nigdy nie jest pokazywana ponownie.", de: "Zugangsdaten, auf die Verbindungen nur mit Namen verweisen. Ein Wert wird nie wieder angezeigt."}
 "Current password": {pl: "Obecne hasło", de: "Aktuelles Passwort"}
 "Custom role": {pl: "Rola własna", de: "Eigene Rolle"}
 "Delete %s? Its members lose what was shared with it.": {pl: "Usunąć grupę %s? Jej członkowie stracą to, co jej udostępniono.", de: "%s löschen? Die Mitglieder verlieren, was der Gruppe freigegeben wurde."}
 "Delete the role %s? Invitations with it are withdrawn.": {pl: "Usunąć rolę %s? Zaproszenia z tą rolą zostaną wycofane.", de: "Die Rolle %s löschen? Einladungen mit dieser Rolle werden zurückgezogen."}
 "Delete the value of %s? Connections that name it stop working.": {pl: "Usunąć wartość %s? Połączenia, które jej używają, przestaną działać.", de: "Den Wert von %s löschen? Verbindungen, die ihn nutzen, funktionieren dann nicht mehr."}
-"Delete": {pl: "Usuń", de: "Löschen"}
-"Details": {pl: "Szczegóły", de: "Details"}
 "Done": {pl: "Gotowe", de: "Fertig"}
 "Duplicate": {pl: "Powiel", de: "Duplizieren"}
 "Each member has one. Sharing a server or an agent can add to it.": {pl: "Każdy członek ma jedną. Udostępnienie serwera lub agenta może ją poszerzyć.", de: "Jedes Mitglied hat eine. Die Freigabe eines Servers oder Agenten kann sie erweitern."}
 "Edit agents": {pl: "Edycja agentów", de: "Agenten bearbeiten"}
 "Edit the role %s": {pl: "Edytuj rolę %s", de: "Rolle %s bearbeiten"}
-"Edit": {pl: "Edytuj", de: "Bearbeiten"}
 "Every change and sign-in, newest first. Tool calls are under Activity.": {pl: "Każda zmiana i logowanie, od najnowszych. Wywołania narzędzi są w Aktywności.", de: "Jede Änderung und Anmeldung, die neueste zuerst. Tool-Aufrufe stehen unter Aktivität."}
 "Everyone's keys": {pl: "Klucze wszystkich", de: "Alle Schlüssel"}
 "Everything but making or removing owners.": {pl: "Wszystko poza nadawaniem i odbieraniem roli właściciela.", de: "Alles, außer Eigentümer zu ernennen oder zu entfernen."}
 "Everything, and decides who else is an owner.": {pl: "Wszystko; decyduje też, kto jest właścicielem.", de: "Alles, und bestimmt, wer noch Eigentümer ist."}
-"Expired": {pl: "Wygasł", de: "Abgelaufen"}
-"Expires": {pl: "Wygasa", de: "Läuft ab"}
 "Fill %s": {pl: "Uzupełnij %s", de: "%s ausfüllen"}
 "Fill again": {pl: "Uzupełnij ponownie", de: "Neu ausfüllen"}
 "Fill secrets": {pl: "Uzupełnianie sekretów", de: "Geheimnisse ausfüllen"}
@@ -68,7 +56,6 @@
 "Joined": {pl: "Dołączenie", de: "Beigetreten"}
 "Key or session": {pl: "Klucz lub sesja", de: "Schlüssel oder Sitzung"}
 "Language": {pl: "Język", de: "Sprache"}
-"Last used": {pl: "Ostatnie użycie", de: "Zuletzt verwendet"}
 "Leave this organization? Your keys in it stop working, and you need an invitation to return.": {pl: "Opuścić tę organizację? Twoje klucze w niej przestaną działać, a powrót wymaga zaproszenia.", de: "Diese Organisation verlassen? Ihre Schlüssel darin werden ungültig, und für die Rückkehr brauchen Sie eine Einladung."}
 "Leave": {pl: "Opuść", de: "Verlassen"}
 "Let it use my own accounts": {pl: "Pozwól mu używać moich własnych kont", de: "Darf meine eigenen Konten verwenden"}
@@ -82,8 +69,6 @@
 "Manage roles": {pl: "Zarządzanie rolami", de: "Rollen verwalten"}
 "Manage servers": {pl: "Zarządzanie serwerami", de: "Server verwalten"}
 "May use": {pl: "Zakres", de: "Umfang"}
-"Member": {pl: "Członek", de: "Mitglied"}
-"Name": {pl: "Nazwa", de: "Name"}
 "New group": {pl: "Nowa grupa", de: "Neue Gruppe"}
 "New key": {pl: "Nowy klucz", de: "Neuer Schlüssel"}
 "New organization": {pl: "Nowa organizacja", de: "Neue Organisation"}
@@ -109,25 +94,18 @@
 "Permission": {pl: "Uprawnienie", de: "Recht"}
 "Permissions that nothing checks yet": {pl: "Uprawnienia, których nic jeszcze nie sprawdza", de: "Rechte, die noch nirgends geprüft werden"}
 "Permissions": {pl: "Uprawnienia", de: "Rechte"}
-"Person": {pl: "Osoba", de: "Person"}
 "Personal account": {pl: "Konto osobiste", de: "Persönliches Konto"}
-"Profile": {pl: "Profil", de: "Profil"}
 "Publish agents": {pl: "Publikowanie agentów", de: "Agenten veröffentlichen"}
 "Read the audit log": {pl: "Wgląd w dziennik zmian", de: "Audit-Protokoll lesen"}
 "Remove %s? Their keys and running calls end at once. What they made stays.": {pl: "Usunąć osobę %s? Jej klucze i trwające wywołania natychmiast wygasną. To, co utworzyła, pozostanie.", de: "%s entfernen? Schlüssel und laufende Aufrufe enden sofort. Erstelltes bleibt erhalten."}
-"Remove": {pl: "Usuń", de: "Entfernen"}
 "Rename": {pl: "Zmień nazwę", de: "Umbenennen"}
 "Reset link": {pl: "Link do zmiany hasła", de: "Link zum Zurücksetzen"}
 "Reset password": {pl: "Zresetuj hasło", de: "Passwort zurücksetzen"}
 "Reset the password of %s": {pl: "Reset hasła: %s", de: "Passwort von %s zurücksetzen"}
 "Revoke %s? Whatever uses it stops working at once.": {pl: "Unieważnić klucz %s? Wszystko, co go używa, natychmiast przestanie działać.", de: "%s widerrufen? Alles, was den Schlüssel verwendet, funktioniert sofort nicht mehr."}
-"Revoke": {pl: "Unieważnij", de: "Widerrufen"}
 "Role of %s": {pl: "Rola: %s", de: "Rolle von %s"}
-"Role": {pl: "Rola", de: "Rolle"}
 "Runs every agent, and sees all activity.": {pl: "Używa wszystkich agentów i widzi całą aktywność.", de: "Nutzt jeden Agenten und sieht die gesamte Aktivität."}
 "Save hosts": {pl: "Zapisz hosty", de: "Hosts speichern"}
-"Save": {pl: "Zapisz", de: "Speichern"}
-"Saved.": {pl: "Zapisano.", de: "Gespeichert."}
 "Saving, and trying the connections…": {pl: "Zapisywanie i sprawdzanie połączeń…", de: "Wird gespeichert, Verbindungen werden geprüft…"}
 "Say where it will be used.": {pl: "Napisz, gdzie będzie używany.", de: "Geben Sie an, wo er verwendet wird."}
 "Search by name or email": {pl: "Szukaj po nazwisku lub e-mailu", de: "Nach Name oder E-Mail suchen"}

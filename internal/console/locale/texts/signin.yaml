@@ -16,7 +16,6 @@
 "Password": {pl: "Hasło", de: "Passwort"}
 "Set password": {pl: "Ustaw hasło", de: "Passwort festlegen"}
 "Set up Jackfield": {pl: "Skonfiguruj Jackfielda", de: "Jackfield einrichten"}
-"Sign in": {pl: "Zaloguj się", de: "Anmelden"}
 "The console needs JavaScript.": {pl: "Konsola wymaga JavaScriptu.", de: "Die Konsole benötigt JavaScript."}
 "This link no longer works": {pl: "Ten link już nie działa", de: "Dieser Link gilt nicht mehr"}
 "This signs you out on every other device.": {pl: "Na pozostałych urządzeniach nastąpi wylogowanie.", de: "Auf allen anderen Geräten werden Sie abgemeldet."}

@@ -2,26 +2,20 @@
 "%d of %d": {pl: "%d z %d", de: "%d von %d"}
 "%d users": {en: ["%d user", "%d users"], pl: ["%d użytkownik", "%d użytkowników", "%d użytkowników"], de: ["%d Benutzer", "%d Benutzer"]}
 "Access token audience": {pl: "Odbiorca tokenów dostępu", de: "Audience der Zugriffstokens"}
-"Access": {pl: "Dostęp", de: "Zugang"}
 "Add mapping": {pl: "Dodaj mapowanie", de: "Zuordnung hinzufügen"}
 "An admin can connect Okta, Microsoft Entra, Google, Keycloak or any other.": {pl: "Administrator może podłączyć Okta, Microsoft Entra, Google, Keycloak lub innego dostawcę.", de: "Ein Admin kann Okta, Microsoft Entra, Google, Keycloak oder einen anderen anbinden."}
-"Asking the provider…": {pl: "Łączenie z dostawcą…", de: "Anbieter wird abgefragt…"}
 "At your provider, add a web application with this redirect URL:": {pl: "Dodaj u dostawcy aplikację internetową z tym adresem przekierowania:", de: "Legen Sie bei Ihrem Anbieter eine Webanwendung mit dieser Weiterleitungs-URL an:"}
 "Base URL": {pl: "Bazowy adres URL", de: "Basis-URL"}
 "Changing it drops the secret and every member's link, and ends their sessions.": {pl: "Zmiana usuwa sekret i powiązania wszystkich członków oraz kończy ich sesje.", de: "Eine Änderung verwirft das Secret und die Verknüpfungen aller Mitglieder und beendet deren Sitzungen."}
-"Client ID": {pl: "Identyfikator klienta", de: "Client-ID"}
-"Client secret": {pl: "Sekret klienta", de: "Client-Secret"}
 "Connect a provider": {pl: "Podłącz dostawcę", de: "Anbieter anbinden"}
 "Continue with %s": {pl: "Kontynuuj przez %s", de: "Weiter mit %s"}
 "Copy it now. It is not shown again.": {pl: "Skopiuj go teraz. Nie zobaczysz go ponownie.", de: "Kopieren Sie es jetzt. Es wird nicht noch einmal angezeigt."}
 "Create token": {pl: "Utwórz token", de: "Token erstellen"}
 "Default role": {pl: "Rola domyślna", de: "Standardrolle"}
-"Edit": {pl: "Edytuj", de: "Bearbeiten"}
 "Email domains": {pl: "Domeny e-mail", de: "E-Mail-Domains"}
 "Exactly as the provider writes it, which may be an ID.": {pl: "Dokładnie tak, jak zapisuje ją dostawca; może to być identyfikator.", de: "Genau so, wie der Anbieter sie schreibt; das kann eine ID sein."}
 "For anyone else whom the provider signs in.": {pl: "Dla pozostałych osób zalogowanych przez dostawcę.", de: "Für alle anderen, die der Anbieter anmeldet."}
 "Group mappings": {pl: "Mapowanie grup", de: "Gruppenzuordnungen"}
-"Group": {pl: "Grupa", de: "Gruppe"}
 "Groups claim": {pl: "Atrybut z grupami", de: "Gruppen-Claim"}
 "Identity provider": {pl: "Dostawca tożsamości", de: "Identitätsanbieter"}
 "Issuer URL": {pl: "Adres URL wystawcy", de: "Aussteller-URL"}
@@ -42,23 +36,16 @@
 "Not tested": {pl: "Nieprzetestowany", de: "Nicht getestet"}
 "Only if people cannot choose their own address at the provider.": {pl: "Tylko jeśli u dostawcy nie można samodzielnie wybrać adresu.", de: "Nur wenn niemand seine Adresse beim Anbieter selbst wählen kann."}
 "Only owners can then change these settings.": {pl: "Te ustawienia będą wtedy mogli zmieniać tylko właściciele.", de: "Dann können nur Eigentümer diese Einstellungen ändern."}
-"Provider": {pl: "Dostawca", de: "Anbieter"}
 "Provider's group": {pl: "Grupa u dostawcy", de: "Gruppe beim Anbieter"}
 "Provisioned": {pl: "Zsynchronizowano", de: "Provisioniert"}
 "Provisioning": {pl: "Synchronizacja kont", de: "Provisionierung"}
 "Remove the mapping of %s?": {pl: "Usunąć mapowanie grupy %s?", de: "Zuordnung von %s entfernen?"}
 "Remove the provider? Members without a password will not be able to sign in.": {pl: "Usunąć dostawcę? Osoby bez hasła nie będą mogły się zalogować.", de: "Anbieter entfernen? Mitglieder ohne Passwort können sich dann nicht mehr anmelden."}
-"Remove": {pl: "Usuń", de: "Entfernen"}
 "Replace the token? The present one stops working at once.": {pl: "Wymienić token? Obecny od razu przestanie działać.", de: "Token ersetzen? Das bisherige wird sofort ungültig."}
 "Replace token": {pl: "Wymień token", de: "Token ersetzen"}
 "Require single sign-on": {pl: "Wymagaj logowania jednokrotnego", de: "Single Sign-on verlangen"}
 "Required": {pl: "Wymagane", de: "Erforderlich"}
 "Revoke the token? Your provider can then no longer add or deactivate anyone.": {pl: "Unieważnić token? Dostawca nie będzie mógł nikogo dodać ani dezaktywować.", de: "Token widerrufen? Ihr Anbieter kann dann niemanden mehr anlegen oder deaktivieren."}
-"Revoke": {pl: "Unieważnij", de: "Widerrufen"}
-"Role": {pl: "Rola", de: "Rolle"}
-"Save": {pl: "Zapisz", de: "Speichern"}
-"Saved.": {pl: "Zapisano.", de: "Gespeichert."}
-"Sign in to %s": {pl: "Zaloguj się do organizacji %s", de: "Bei %s anmelden"}
 "Sign in with a password": {pl: "Zaloguj się hasłem", de: "Mit Passwort anmelden"}
 "Sign-in link": {pl: "Link do logowania", de: "Anmeldelink"}
 "Signs out everyone who used a password, except owners. Members who have not linked their account yet lose their own accounts with servers.": {pl: "Wylogowuje wszystkich zalogowanych hasłem poza właścicielami. Kto nie powiązał jeszcze konta, straci własne konta na serwerach.", de: "Meldet alle ab, die ein Passwort verwendet haben, außer Eigentümern. Wer sein Konto noch nicht verknüpft hat, verliert seine eigenen Konten bei Servern."}
@@ -85,7 +72,6 @@
 "This member or this account at the provider is linked to another already.": {pl: "To konto albo konto u dostawcy jest już powiązane z innym.", de: "Dieses Mitglied oder dieses Konto beim Anbieter ist bereits anderweitig verknüpft."}
 "This organization requires single sign-on.": {pl: "Ta organizacja wymaga logowania jednokrotnego.", de: "Diese Organisation verlangt Single Sign-on."}
 "This provider signs in owners, so only an owner can change it.": {pl: "Ten dostawca loguje właścicieli, więc zmienić go może tylko właściciel.", de: "Dieser Anbieter meldet Eigentümer an, daher kann ihn nur ein Eigentümer ändern."}
-"Token": {pl: "Token", de: "Token"}
 "Trust addresses that are not marked as verified": {pl: "Ufaj adresom nieoznaczonym jako zweryfikowane", de: "Adressen ohne Bestätigungsvermerk vertrauen"}
 "With SCIM, your provider adds members and groups, and deactivating someone there ends all that they hold here.": {pl: "Przez SCIM dostawca dodaje członków i grupy, a dezaktywacja osoby u dostawcy odbiera jej tu cały dostęp.", de: "Über SCIM legt Ihr Anbieter Mitglieder und Gruppen an. Wer dort deaktiviert wird, verliert hier jeden Zugang."}
 "You have accounts or other organizations here. Sign in with your password once, and link the provider from there.": {pl: "Masz tu własne konta lub inne organizacje. Zaloguj się raz hasłem i wtedy powiąż konto z dostawcą.", de: "Sie haben hier eigene Konten oder weitere Organisationen. Melden Sie sich einmal mit Ihrem Passwort an und verknüpfen Sie dann den Anbieter."}
