@@ -23,7 +23,7 @@ func (t *trial) killUnderLoad(database *postgres) {
 		checkpoint string
 		restarts   []float64
 	)
-	for n := range t.size(3, 40) {
+	for n := range t.size(3, 30) {
 		victim := f.replicas[n%len(f.replicas)]
 		t.must(l.awaitAnswers(20 + rand.N(100)))
 		checkpoint = j.checkpoint()

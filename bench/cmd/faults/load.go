@@ -29,6 +29,7 @@ type load struct {
 	results  map[string]error // by message; nil for a correct answer
 	answered int
 	slowest  float64 // in milliseconds
+	lastErr  error   // of a call, or of connecting
 }
 
 func (f fleet) startLoad() *load {
@@ -55,6 +56,9 @@ func (l *load) work(ctx context.Context, host mcpload.Host, n int) {
 	for sent := 0; ctx.Err() == nil; time.Sleep(retryPause) {
 		session, err := mcpload.Dial(host)
 		if err != nil {
+			l.mu.Lock()
+			l.lastErr = err
+			l.mu.Unlock()
 			continue
 		}
 		for ; ctx.Err() == nil && (err == nil || isToolError(err)); sent++ {
@@ -76,6 +80,8 @@ func (l *load) note(message string, err error, millis float64) {
 	l.slowest = max(l.slowest, millis)
 	if l.results[message] = err; err == nil {
 		l.answered++
+	} else {
+		l.lastErr = err
 	}
 }
 
@@ -89,8 +95,9 @@ func (l *load) counts() (answered, failed int) {
 func (l *load) awaitAnswers(more int) error {
 	before, _ := l.counts()
 	return l.t.eventually(func() error {
-		answered, _ := l.counts()
-		return unless(answered >= before+more, "only %d calls were answered", answered-before)
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		return unless(l.answered >= before+more, "only %d calls were answered; the last failure is: %v", l.answered-before, l.lastErr)
 	})
 }
 

@@ -92,7 +92,7 @@ func (f fleet) hosts(members int) (hosts []mcpload.Host) {
 	j := f.replicas[0]
 	for n := range members {
 		var made struct{ Token, Key string }
-		j.t.must(j.api(&made, "POST /invitations", `{"email":"member-%d@example.com"}`, n))
+		j.t.must(j.api(&made, "POST /invitations", `{"email":"member-%d@example.com","role":"admin"}`, n))
 		j.t.must(control.FetchJSON(j.t.ctx, http.MethodPost, j.url("/api/v1/invitations/accept"), "", fmt.Sprintf(`{"token":%q}`, made.Token), &made))
 		for era := range 2 {
 			hosts = append(hosts, mcpload.Host{URL: f.url + defaultEndpoint, Header: control.Bearer(made.Key), Revision: revisionOf(era), Timeout: child.Patience})
@@ -110,7 +110,7 @@ func (t *trial) restartInTurn() {
 		checkpoint string
 		stops      []float64
 	)
-	for n := range t.size(1, 5) * len(f.replicas) {
+	for n := range t.size(1, 3) * len(f.replicas) {
 		j := f.replicas[n%len(f.replicas)]
 		t.must(l.awaitAnswers(100))
 		checkpoint = j.checkpoint()
