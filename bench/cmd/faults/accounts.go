@@ -35,7 +35,7 @@ func (a accounts) compare() (d discrepancies) {
 		}
 	}
 	for message, tools := range a.received {
-		count(&d.resent, len(tools) > 1)
+		count(&d.resent, len(tools) > 1 && message != stillHere)
 		if strings.HasPrefix(message, hostPrefix) {
 			count(&d.changes, tools[0] == "note")
 			count(&d.unrecorded, tools[0] == "note" && a.recorded[message] == nil)

@@ -10,7 +10,7 @@ import (
 )
 
 // killUnderLoad kills Jackfield, or each replica in turn, again and again, each time at another point of hosts' calls and agents' runs.
-func (t *trial) killUnderLoad(database *postgres) {
+func (t *trial) killUnderLoad(database *postgres, kills int) {
 	d, upstream := t.witnessed(database)
 	f := t.deployFleet(d)
 	j := f.replicas[0]
@@ -23,7 +23,7 @@ func (t *trial) killUnderLoad(database *postgres) {
 		checkpoint string
 		restarts   []float64
 	)
-	for n := range t.size(3, 30) {
+	for n := range t.size(3, kills) {
 		victim := f.replicas[n%len(f.replicas)]
 		t.must(l.awaitAnswers(20 + rand.N(100)))
 		checkpoint = j.checkpoint()

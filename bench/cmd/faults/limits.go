@@ -107,8 +107,9 @@ func (j *jackfield) offencesOfHosts() []offence {
 	return []offence{
 		{"An endless MCP message gets 413", endless(defaultEndpoint, statelessHeader(mcpload.CallTool, "web_echo"), "HTTP 413")},
 		{"An endless REST body gets 413", endless("/api/v1/agents", nil, "HTTP 413")},
-		{"An endless document is refused", endless("/api/v1/collections/"+base.ID+"/documents?name=a.txt",
-			http.Header{"Content-Type": {"application/octet-stream"}}, "larger than the limit")},
+		// Documents go to disk, not to memory, so more of them would only take longer.
+		{"An endless document is refused", sync.OnceValue(endless("/api/v1/collections/"+base.ID+"/documents?name=a.txt",
+			http.Header{"Content-Type": {"application/octet-stream"}}, "larger than the limit"))},
 		{"A message nested a million deep gets 400", calling("web_echo", strings.Repeat("[", 1e6)+strings.Repeat("]", 1e6), "HTTP 400")},
 		{"Arguments that do not fit are refused", calling("web_echo", `{"message":5}`, "do not fit the tool's input schema")},
 		{"Arguments over 1 MiB pass unchecked", calling("web_blob", saying(strings.Repeat("x", 2*mebibyte)), passedOn)},

@@ -107,7 +107,7 @@ func (t *trial) restartPostgres() {
 	t.must(l.awaitAnswers(100))
 	t.figure("Restarts, every second one as after a crash", "%d", len(recoveries))
 	t.figure("From PostgreSQL's being ready until calls are answered: median, longest", "%.0f ms, %.0f ms", median(recoveries), slices.Max(recoveries))
-	l.claimFailuresSay("Each failed call is told why", notRecorded, "database cannot be reached")
+	l.claimFailuresSay("Each failed call gets a refusal from Jackfield", notRecorded, "database cannot be reached", "did not run: Jackfield could not check it")
 	t.claimNoError("Every replica serves calls and changes afterwards", f.each(func(j *jackfield) error {
 		return errors.Join(j.echoes("up"), j.echoes("local"), j.api(nil, "POST /api-keys", `{"name":%q}`, j.addr))
 	}))

@@ -91,9 +91,12 @@ func (j *jackfield) call(c toolCall) reply {
 
 func saying(message string) string { return fmt.Sprintf(`{"message":%q}`, message) }
 
+// stillHere is the one message that is sent again and again.
+const stillHere = "still here"
+
 // echoes fails unless the server answers a call.
 func (j *jackfield) echoes(server string) error {
-	return j.call(toolCall{tool: server + "_echo", arguments: saying("still here")}).says("still here")
+	return j.call(toolCall{tool: server + "_echo", arguments: saying(stillHere)}).says(stillHere)
 }
 
 // misbehaves has a faulty server do one of the things that bench/cmd/upstream knows.
