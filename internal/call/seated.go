@@ -71,12 +71,10 @@ func (p *Path) onceForPeer(ctx context.Context, q singleForPeer) (outcome single
 		unsent := job{path: p, caller: &Caller{RequestID: q.Single.RequestID}}
 		return singleOutcome{Result: wire.ToolError("The call did not run: " + unsent.wordsFor(err) + ".").Raw()}, nil
 	}
-	err = p.Seats.Visit(ctx, actor.OrgID, actor.MemberID, func(s *seat.Seat) error {
-		if outcome.HasMoved = !s.IsHere(); s.IsHere() {
-			response, heard := p.doSingle(ctx, caller, t, q.Single)
-			outcome = singleOutcome{Result: response.Body.Raw(), Error: response.Error, Notifications: heard}
-		}
-		return nil
+	isHere := p.Seats.Receive(ctx, actor.OrgID, actor.MemberID, func(*seat.Seat) {
+		response, heard := p.doSingle(ctx, caller, t, q.Single)
+		outcome = singleOutcome{Result: response.Body.Raw(), Error: response.Error, Notifications: heard}
 	})
-	return outcome, err
+	outcome.HasMoved = !isHere
+	return outcome, nil
 }

@@ -54,16 +54,21 @@ func (x *exchange) atReplica(replica string, m *wire.Message, serve func()) {
 }
 
 func (x *exchange) atSeat(m *wire.Message, serve func()) {
-	err := x.Seats.Visit(x.r.Context(), x.actor.OrgID, x.actor.MemberID, func(s *seat.Seat) error {
-		switch {
-		case s.IsHere():
-			x.seat = s
-			serve()
-		case cluster.Relayed(x.r):
+	serveAt := func(s *seat.Seat) {
+		x.seat = s
+		serve()
+	}
+	if cluster.Relayed(x.r) {
+		if !x.Seats.Receive(x.r.Context(), x.actor.OrgID, x.actor.MemberID, serveAt) {
 			x.out.w.WriteHeader(statusMoved)
-		default:
+		}
+		return
+	}
+	err := x.Seats.Visit(x.r.Context(), x.actor.OrgID, x.actor.MemberID, func(s *seat.Seat) error {
+		if !s.IsHere() {
 			return x.relay(s.Replica, m)
 		}
+		serveAt(s)
 		return nil
 	})
 	if err != nil {

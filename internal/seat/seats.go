@@ -61,6 +61,22 @@ func (all *Seats) Visit(ctx context.Context, orgID, memberID string, try func(*S
 	return ErrMoved
 }
 
+// Receive serves what another replica has sent here, and reports whether the member's seat is indeed here.
+// The sender may know of a move before this replica has heard of it, so a seat that seems to be elsewhere is looked up afresh.
+func (all *Seats) Receive(ctx context.Context, orgID, memberID string, serve func(*Seat)) (isHere bool) {
+	s := all.of(ctx, orgID, memberID, "")
+	if !s.IsHere() {
+		all.forget(s)
+		s = all.of(ctx, orgID, memberID, "")
+	}
+	if s.IsHere() {
+		s.hold()
+		defer s.release()
+		serve(s)
+	}
+	return s.IsHere()
+}
+
 // Hold keeps a member's seat, if this replica knows of one, from lapsing until release.
 func (all *Seats) Hold(memberID string) (release func()) {
 	all.mu.RLock()
