@@ -33,7 +33,7 @@ type scenario struct {
 
 var scenarios = []scenario{
 	{name: "kill", about: "kill -9 under load, on SQLite", run: func(t *trial) { t.killUnderLoad(nil, 50) }},
-	{name: "kill-postgres", about: "the same with three replicas behind nginx", run: func(t *trial) { t.killUnderLoad(t.startPostgres(), 21) }},
+	{name: "kill-postgres", about: "the same with three replicas behind nginx", run: func(t *trial) { t.killUnderLoad(t.startPostgres(), 30) }},
 	{name: "rolling", about: "a rolling restart of three replicas behind nginx", run: (*trial).restartInTurn},
 	{name: "postgres", about: "PostgreSQL restarted under load", run: (*trial).restartPostgres},
 	{name: "disk", about: "a full disk", run: (*trial).fillDisk},
