@@ -1,6 +1,7 @@
 package connection
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"regexp"
@@ -45,11 +46,17 @@ func checkSecretName(field, name string) error {
 // use is one connection's naming of one secret.
 type use struct {
 	ID, OrgID, Name string
+	ConnectionID    string
 	ConfirmedBy     string // a member, or empty while it waits
 }
 
+var secretUses = &db.Lookup[use]{
+	Query: `SELECT id, org_id, name, connection_id, confirmed_by FROM secret_uses WHERE connection_id IN`, KeyOf: func(u use) string { return u.ConnectionID },
+}
+
 func usesOf(ctx context.Context, q db.Querier, connectionID string) ([]use, error) {
-	return db.All[use](ctx, q, `SELECT id, org_id, name, confirmed_by FROM secret_uses WHERE connection_id = $1 ORDER BY name`, connectionID)
+	uses, err := secretUses.Get(ctx, q, connectionID)
+	return slices.SortedFunc(slices.Values(uses), func(a, b use) int { return cmp.Compare(a.Name, b.Name) }), err
 }
 
 // nameSecrets sets the secrets that a connection names, unless wanted is nil, and returns them.

@@ -12,7 +12,6 @@ import (
 
 	"github.com/jackfield-mcp/jackfield/internal/audit"
 	"github.com/jackfield-mcp/jackfield/internal/db"
-	"github.com/jackfield-mcp/jackfield/internal/fault"
 	"github.com/jackfield-mcp/jackfield/internal/notice"
 	"github.com/jackfield-mcp/jackfield/internal/pin"
 )
@@ -34,19 +33,26 @@ func originOf(row Row) string {
 	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(host)))
 }
 
+type storedPins struct {
+	ConnectionID, Origin string
+	Revision             int64
+	Content              []byte
+}
+
+var acceptedPins = &db.Lookup[storedPins]{
+	Query: `SELECT connection_id, origin, revision, content FROM pins WHERE org_id = $1 AND connection_id IN`, KeyOf: func(p storedPins) string { return p.ConnectionID },
+}
+
 // loadPins returns a connection's pins, which are empty if it has moved to another host.
 func loadPins(ctx context.Context, q db.Querier, row Row) (*pinned, error) {
-	stored, err := db.One[struct {
-		Origin   string
-		Revision int64
-		Content  []byte
-	}](ctx, q, "pins", `SELECT origin, revision, content FROM pins WHERE org_id = $1 AND connection_id = $2`, row.OrgID, row.ID)
+	found, err := acceptedPins.Get(ctx, q, row.ID, row.OrgID)
+	if err != nil || len(found) == 0 {
+		return &pinned{new(pin.Pins), 0}, err
+	}
+	stored := found[0]
 	pins := &pinned{new(pin.Pins), stored.Revision}
-	switch {
-	case fault.KindOf(err) == fault.NotFound:
+	if stored.Origin != originOf(row) {
 		return pins, nil
-	case err != nil, stored.Origin != originOf(row):
-		return pins, err
 	}
 	return pins, json.Unmarshal(stored.Content, pins.Pins, verbatim)
 }

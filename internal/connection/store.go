@@ -9,7 +9,6 @@ import (
 	"github.com/jmoiron/sqlx"
 
 	"github.com/jackfield-mcp/jackfield/internal/db"
-	"github.com/jackfield-mcp/jackfield/internal/fault"
 )
 
 // verbatim stores servers' JSON as they wrote it.
@@ -47,22 +46,27 @@ func (r *Registry) fingerprint(scope Scope, access Access) string {
 
 // loadProbe returns a connection's last probe; given a fingerprint, only if it was made with that.
 func loadProbe(ctx context.Context, q db.Querier, row Row, fingerprint string) (knowledge, error) {
-	return readProbe(ctx, q, row, fingerprint, `*`)
+	return readProbe(ctx, q, row, fingerprint, wholeProbes)
 }
 
-// loadStatus is loadProbe without the lists.
-func loadStatus(ctx context.Context, q db.Querier, row Row, fingerprint string) (knowledge, error) {
-	return readProbe(ctx, q, row, fingerprint, `fingerprint, state, reason, detail, checked_at`)
+func probesWith(columns string) *db.Lookup[storedProbe] {
+	return &db.Lookup[storedProbe]{
+		Query: `SELECT ` + columns + ` FROM probes WHERE org_id = $1 AND connection_id IN`, KeyOf: func(p storedProbe) string { return p.ConnectionID },
+	}
 }
 
-func readProbe(ctx context.Context, q db.Querier, row Row, fingerprint, columns string) (knowledge, error) {
+var (
+	wholeProbes = probesWith(`*`)
+	briefProbes = probesWith(`connection_id, fingerprint, state, reason, detail, checked_at`)
+)
+
+func readProbe(ctx context.Context, q db.Querier, row Row, fingerprint string, probes *db.Lookup[storedProbe]) (knowledge, error) {
 	known := knowledge{status: Status{State: Starting}}
-	p, err := db.One[storedProbe](ctx, q, "probe", `SELECT `+columns+` FROM probes WHERE org_id = $1 AND connection_id = $2`, row.OrgID, row.ID)
-	if fault.KindOf(err) == fault.NotFound || fingerprint != "" && p.Fingerprint != fingerprint {
-		return known, nil
-	} else if err != nil {
+	stored, err := probes.Get(ctx, q, row.ID, row.OrgID)
+	if err != nil || len(stored) == 0 || fingerprint != "" && stored[0].Fingerprint != fingerprint {
 		return known, err
 	}
+	p := stored[0]
 	known.status = Status{State: p.State, Reason: p.Reason, Detail: string(p.Detail), CheckedAt: p.CheckedAt.Time}
 	if json.Unmarshal(p.Listings, &known.listings, verbatim) != nil || known.listings[0] == nil {
 		known.listings = nil

@@ -10,6 +10,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/identity"
 	"github.com/jackfield-mcp/jackfield/internal/rule"
 	"github.com/jackfield-mcp/jackfield/internal/scan"
+	"github.com/jackfield-mcp/jackfield/internal/vault"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
 
@@ -98,10 +99,41 @@ func (r *Registry) Views(ctx context.Context, actor *identity.Actor, found []Fou
 func (r *Registry) views(ctx context.Context, actor *identity.Actor, found []Found, brief bool) ([]View, error) {
 	views := make([]View, len(found))
 	org, err := identity.OrganizationByID(ctx, r.db.Read, actor.OrgID)
+	const atOnce = 100 // Their servers' lists are in memory together.
+	ahead := ctx
 	for i := 0; i < len(found) && err == nil; i++ {
-		views[i], err = r.view(ctx, org, found[i], brief)
+		if i%atOnce == 0 && len(found) > 1 {
+			ahead = r.readAhead(ctx, org.ID, found[i:min(i+atOnce, len(found))], brief)
+		}
+		views[i], err = r.view(ahead, org, found[i], brief)
 	}
 	return views, err
+}
+
+func probesFor(brief bool) *db.Lookup[storedProbe] {
+	if brief {
+		return briefProbes
+	}
+	return wholeProbes
+}
+
+// readAhead returns a context under which the views of an organization's connections need no queries of their own.
+func (r *Registry) readAhead(ctx context.Context, orgID string, found []Found, brief bool) context.Context {
+	var all, dormant, sealed []string
+	for _, f := range found {
+		if f.OwnerID != orgID {
+			continue
+		}
+		all, sealed = append(all, f.ID), append(sealed, f.signInItem().Subject)
+		if r.living(f.ID) == nil {
+			dormant, sealed = append(dormant, f.ID), append(sealed, f.item().Subject)
+		}
+	}
+	if !brief {
+		ctx = acceptedPins.Ahead(ctx, r.db.Read, dormant, orgID)
+	}
+	ctx = probesFor(brief).Ahead(ctx, r.db.Read, dormant, orgID)
+	return vault.ReadAhead(secretUses.Ahead(ctx, r.db.Read, all), r.db.Read, orgID, sealed)
 }
 
 // Filter asks for a page of connections.
@@ -142,13 +174,9 @@ func (r *Registry) List(ctx context.Context, actor *identity.Actor, personal boo
 // state returns what is known of a connection, without bringing it to life. One that cannot be used is failing, whatever its server last said.
 func (r *Registry) state(ctx context.Context, org identity.Organization, row Row, brief bool) (c *Connection, known knowledge, err error) {
 	var unusable error
-	load := loadProbe
-	if brief {
-		load = loadStatus
-	}
 	if c = r.living(row.ID); c != nil && c.Revision == row.Revision {
 		known = *c.Server.known.Load()
-	} else if known, err = load(ctx, r.db.Read, row, ""); err == nil && row.IsEnabled && row.Scope != Deployment {
+	} else if known, err = readProbe(ctx, r.db.Read, row, "", probesFor(brief)); err == nil && row.IsEnabled && row.Scope != Deployment {
 		c = &Connection{Row: row}
 		_, _, unusable = r.loadOnce(ctx, row)
 	} else {

@@ -110,6 +110,10 @@ func (v *visit) cards(ctx context.Context, a agent.Agent, first, end int) (cards
 			byService[f.CatalogKey] = append(byService[f.CatalogKey], f)
 		}
 	}
+	var (
+		sources []connection.Found
+		showing []int // the card of each
+	)
 	for i, binding := range a.MCPServers[first:end] {
 		card, source := serverCard{Binding: binding, Index: first + i}, byID[binding.ConnectionID]
 		if card.Service, err = v.Catalog.Entry(ctx, cmp.Or(source.CatalogKey, binding.CatalogKey)); err != nil {
@@ -127,17 +131,17 @@ func (v *visit) cards(ctx context.Context, a agent.Agent, first, end int) (cards
 			}
 		}
 		if source.ID != "" {
-			views, err := v.Connections.Views(ctx, v.actor, []connection.Found{source})
-			if err != nil {
-				return nil, err
-			}
-			card.Source = views[0]
+			sources, showing = append(sources, source), append(showing, i)
 		} else if card.isPlatform() {
 			card.Source = sourceOf(v.Builtins.PlatformServer())
 		}
 		cards = append(cards, card)
 	}
-	return cards, nil
+	views, err := v.Connections.Views(ctx, v.actor, sources)
+	for i, view := range views {
+		cards[showing[i]].Source = view
+	}
+	return cards, err
 }
 
 func (v *visit) builder(ctx context.Context, a agent.Agent) (b builder, err error) {

@@ -87,3 +87,20 @@ func TestUnlessMatchesOneValueOrAny(t *testing.T) {
 		expectSubjects(t, d.Read, `SELECT subject FROM sealed WHERE `+db.Unless(anyValue, `subject`, `$1`)+` ORDER BY subject`, []any{"b"}, want...)
 	}
 }
+
+func TestALookupAnswersFromWhatWasReadAheadOnlyForThoseKeysAndThatScope(t *testing.T) {
+	t.Parallel()
+	d := withSubjects(t, dbtest.Open(t, dbtest.Location(t)))
+	subjects := &db.Lookup[string]{Query: `SELECT subject FROM sealed WHERE owner_id = $1 AND subject IN`, KeyOf: func(s string) string { return s }}
+	ctx := subjects.Ahead(t.Context(), d.Read, []string{"a", "new", "a"}, "o")
+	_, err := d.Exec(ctx, `UPDATE sealed SET subject = 'new' WHERE subject = 'a'`)
+	must(t, err)
+	for _, c := range []struct {
+		key, owner string
+		found      int
+	}{{"a", "o", 1}, {"new", "o", 0}, {"b", "o", 1}, {"a", "another", 0}} {
+		if rows, err := subjects.Get(ctx, d.Read, c.key, c.owner); err != nil || len(rows) != c.found {
+			t.Errorf("%+v: got %v, %v", c, rows, err)
+		}
+	}
+}

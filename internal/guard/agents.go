@@ -86,6 +86,7 @@ func (g *Guards) Exposure(ctx context.Context, actor *identity.Actor, slug strin
 	if err != nil {
 		return e, err
 	}
+	ctx = connectionGuards.Ahead(ctx, g.DB.Read, a.ConnectionIDs())
 	for _, b := range a.MCPServers {
 		if b.Account == agent.PlatformAccount {
 			e.addOwn(g.Builtins.PlatformServer(), b.AllowedTools)

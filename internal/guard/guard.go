@@ -47,7 +47,7 @@ func (g *Guards) remembered(ctx context.Context, actor *identity.Actor, c *conne
 
 func settingsOf(ctx context.Context, q db.Querier, row connection.Row) (*settings, error) {
 	s := &settings{labels: defaultsOf(row)}
-	stored, err := db.All[struct{ Filters, Labels sql.NullString }](ctx, q, `SELECT filters, labels FROM connection_guards WHERE connection_id = $1`, row.ID)
+	stored, err := connectionGuards.Get(ctx, q, row.ID)
 	for _, r := range stored {
 		if r.Filters.Valid {
 			err = json.Unmarshal([]byte(r.Filters.String), &s.filters)
@@ -58,6 +58,15 @@ func settingsOf(ctx context.Context, q db.Querier, row connection.Row) (*setting
 		}
 	}
 	return s, err
+}
+
+type storedSettings struct {
+	ConnectionID    string
+	Filters, Labels sql.NullString
+}
+
+var connectionGuards = &db.Lookup[storedSettings]{
+	Query: `SELECT connection_id, filters, labels FROM connection_guards WHERE connection_id IN`, KeyOf: func(s storedSettings) string { return s.ConnectionID },
 }
 
 func (g *Guards) seen(ctx context.Context, actor *identity.Actor, connectionID string) (*settings, error) {

@@ -26,14 +26,25 @@ func (v *Vault) Put(ctx context.Context, tx sqlx.ExecerContext, item Item, value
 
 // Get returns a stored secret.
 func (v *Vault) Get(ctx context.Context, q db.Querier, item Item) ([]byte, error) {
-	sealed, err := db.All[string](ctx, q, `SELECT value FROM sealed WHERE owner_id = $1 AND subject = $2`, item.OwnerID, item.Subject)
+	sealed, err := sealedValues.Get(ctx, q, item.Subject, item.OwnerID)
 	if err != nil {
 		return nil, err
 	}
 	if len(sealed) == 0 {
 		return nil, fmt.Errorf("%w: it is missing", ErrBroken)
 	}
-	return v.Open(sealed[0], "stored", item.OwnerID, item.Subject)
+	return v.Open(sealed[0].Value, "stored", item.OwnerID, item.Subject)
+}
+
+type sealedValue struct{ Subject, Value string }
+
+var sealedValues = &db.Lookup[sealedValue]{
+	Query: `SELECT subject, value FROM sealed WHERE owner_id = $1 AND subject IN`, KeyOf: func(v sealedValue) string { return v.Subject },
+}
+
+// ReadAhead returns a context under which Get needs no query for these secrets of one owner.
+func ReadAhead(ctx context.Context, q db.Querier, ownerID string, subjects []string) context.Context {
+	return sealedValues.Ahead(ctx, q, subjects, ownerID)
 }
 
 // Delete removes a stored secret.
