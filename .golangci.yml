@@ -26,21 +26,9 @@ linters:
           msg: requests reach a server only through package call
         - pattern: ^http\.(DefaultClient|DefaultTransport|Get|Post|Head)$
           msg: outbound requests go through package egress
-    # Each layer imports only those before it.
+    # The order of the packages is in docs/architecture.md, to which internal/layers_test.go holds them.
     depguard:
       rules:
-        foundations:
-          files: ["**/internal/{fault,wire,db,vault,egress,config}/*.go", "!$test"]
-          deny:
-            - {pkg: github.com/jackfield-mcp/jackfield/internal/audit}
-            - {pkg: github.com/jackfield-mcp/jackfield/internal/identity}
-            - {pkg: github.com/jackfield-mcp/jackfield/internal/upstream}
-        records:
-          files: ["**/internal/{fault,wire,db,vault,egress,config,audit,identity,upstream,oauth,rule}/*.go", "!$test"]
-          deny:
-            - {pkg: github.com/jackfield-mcp/jackfield/internal/connection}
-            - {pkg: github.com/jackfield-mcp/jackfield/internal/toolset}
-            - {pkg: github.com/jackfield-mcp/jackfield/internal/call}
         product:
           files: ["**/internal/**", "!$test", "!**/internal/testkit/**"]
           deny:
