@@ -35,7 +35,7 @@ func TestChatCardsAnswerEachKindOfWait(t *testing.T) {
 	platformWants(t, "a second answer", ada.Post(accept).Status, http.StatusConflict)
 
 	for _, c := range []struct{ message, card, shows, button, outcome string }{
-		{"use desk_write {}", "action=decline", "write", chatDecline, ">Denied<"},
+		{"use desk_write {}", ">Deny<", ">Waiting<", `hx-post="([^"]*/deny)"`, ">Denied<"},
 		{"use desk_form {}", "desk has a question", "Never give it a password", chatDecline, "decline"},
 		{"use desk_page {}", "desk asks you to open a page", `href="https://pay.example.com/1" target="_blank" rel="noopener noreferrer"`, chatAccept, "accept"},
 		{"use desk_sample {}", "desk asks to use the model", "user: A word?", chatAccept, "You said: A word?"},
