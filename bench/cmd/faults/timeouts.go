@@ -16,8 +16,9 @@ import (
 )
 
 // shortTimes sets every limit of time, so that it can be passed in seconds.
+// A probe gives its first request three tenths of its time, which must be well over the time to connect.
 var shortTimes = []string{
-	"--connect-timeout", "1s", "--probe-timeout", "3s", "--start-timeout", "1s", "--call-timeout", "1s", "--max-call-time", "3s",
+	"--connect-timeout", "1s", "--probe-timeout", "7500ms", "--start-timeout", "1s", "--call-timeout", "1s", "--max-call-time", "3s",
 	"--input-timeout", "1s", "--approval-wait", "200ms", "--approval-life", "2s", "--idle-timeout", "2s",
 	"--token-lifetime", "2s", "--refresh-grace", "200ms", "--keep-alive", "200ms", "--drain-timeout", "500ms",
 }
@@ -40,7 +41,7 @@ func (t *trial) passTimeouts() {
 	mute := "/api/v1/mcp-connections/" + j.connectionID("mute")
 	t.commitAtOnce(1, []offence{
 		{"`--connect-timeout` ends a TLS handshake", j.within(2*time.Second, j.probeSays("https://"+silent.Addr().String()+"/mcp", silence))},
-		{"`--probe-timeout` ends a probe", j.within(5*time.Second, j.probeSays("http://"+silent.Addr().String()+"/mcp", silence))},
+		{"`--probe-timeout` ends a probe", j.within(9*time.Second, j.probeSays("http://"+silent.Addr().String()+"/mcp", silence))},
 		{"`--start-timeout` ends a process's start", func() error { return j.send(http.MethodGet, mute, nil, nil).says(silence) }},
 		{"`--call-timeout` ends a silent call", j.within(2*time.Second, func() error { return j.misbehaves("web", "hang").says("timed out") })},
 		{"`--max-call-time` ends one with progress", func() error { return j.misbehaves("web", "drip-progress").says("timed out") }},
