@@ -34,11 +34,16 @@ func Create(ctx context.Context, at Location, format int64, fill func(*Loader) e
 	if at.URL == "" {
 		return createFile(ctx, at.Dir, format, fill)
 	}
-	pool, err := postgresPool(at.URL)
+	config, err := parseAddress(at.URL)
 	if err != nil {
 		return err
 	}
+	pool := sqlx.NewDb(stdlib.OpenDB(*config), "pgx")
 	defer func() { _ = pool.Close() }()
+	return inTurn(ctx, config, func() error { return createSchema(ctx, pool, format, fill) })
+}
+
+func createSchema(ctx context.Context, pool *sqlx.DB, format int64, fill func(*Loader) error) error {
 	var schema *string
 	if err := pool.GetContext(ctx, &schema, `SELECT current_schema()`); err != nil {
 		return err

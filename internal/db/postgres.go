@@ -36,14 +36,14 @@ func openPostgres(ctx context.Context, address string) (*DB, error) {
 	}
 	d.serve = func(ctx context.Context) (func() error, error) { return d.serveSchema(ctx, config) }
 	d.configure()
-	if err := migrateInTurn(ctx, d, config); err != nil {
+	if err := inTurn(ctx, config, func() error { return migrate(ctx, d, goose.DialectPostgres, postgresTypes) }); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening the PostgreSQL database: %w", err), d.Close())
 	}
 	return d, nil
 }
 
-// migrateInTurn lets replicas start together: those that wait find nothing left to do.
-func migrateInTurn(ctx context.Context, d *DB, config *pgx.ConnConfig) error {
+// inTurn lets replicas start together, and during a restore: those that wait find nothing left to do.
+func inTurn(ctx context.Context, config *pgx.ConnConfig, changeSchema func() error) error {
 	conn, err := pgx.ConnectConfig(ctx, config)
 	if err != nil {
 		return err
@@ -52,7 +52,7 @@ func migrateInTurn(ctx context.Context, d *DB, config *pgx.ConnConfig) error {
 	if _, err := conn.Exec(ctx, `SELECT pg_advisory_lock(`+migratingKey+`)`); err != nil {
 		return err
 	}
-	return migrate(ctx, d, goose.DialectPostgres, postgresTypes)
+	return changeSchema()
 }
 
 func tryLock(ctx context.Context, conn *pgx.Conn, function, refusal string) error {

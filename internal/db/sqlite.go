@@ -29,6 +29,14 @@ func openSQLite(ctx context.Context, dir string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Making or migrating the database needs the directory: a restore may be under way there, or an earlier release serving.
+	if !isMigrated(ctx, dir) {
+		unlock, err := lockDirectory(dir)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = unlock() }()
+	}
 	// SQLite would create the file readable by everyone. Closing a descriptor
 	// drops the process's locks on a file, so an existing one is left alone.
 	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
@@ -51,6 +59,11 @@ func openSQLite(ctx context.Context, dir string) (*DB, error) {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), d.Close())
 	}
 	return d, nil
+}
+
+func isMigrated(ctx context.Context, dir string) bool {
+	s, err := TakeSnapshot(ctx, Location{Dir: dir})
+	return err == nil && s.Close() == nil && s.Format >= Format()
 }
 
 func lockDirectory(dir string) (unlock func() error, err error) {
