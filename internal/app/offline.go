@@ -30,6 +30,12 @@ func withDatabase(ctx context.Context, s Settings, f func(*db.DB) error) error {
 	if err := requireDatabase(s); err != nil {
 		return err
 	}
+	// Opening an empty database would make tables there, in which a verification finds nothing wrong.
+	if snapshot, err := db.TakeSnapshot(ctx, s.Database()); err == nil {
+		_ = snapshot.Close()
+	} else if errors.Is(err, db.ErrNoInstall) {
+		return fmt.Errorf("%s: %w", s.Database(), err)
+	}
 	d, err := db.Open(ctx, s.Database())
 	if err != nil {
 		return err

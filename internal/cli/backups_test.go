@@ -139,6 +139,7 @@ func TestAnInstallMovesToPostgreSQL(t *testing.T) {
 	do(t, "db copy", flagsOf(at)...).expect(t, 1, `nothing was copied: another Jackfield is using .*stop it first`)
 	j.Stop()
 	do(t, "db copy --data "+at.Dir+" --database-url postgres://u:hunter2@"+kit.FreeAddress(t)+"/d").expect(t, 1, `nothing was copied`).lacks(t, "hunter2")
+	do(t, "audit verify", flagsOf(at)...).expect(t, 1, `holds no Jackfield install`)
 	do(t, "db copy", flagsOf(at)...).expect(t, 0, `Copied \d+ rows.*still in .*master\.key`)
 	do(t, "db copy", flagsOf(at)...).expect(t, 1, `is not empty`)
 	expectWhole(t, j, server, at, 1)
