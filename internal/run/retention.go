@@ -39,7 +39,7 @@ func (s *Runs) prune(ctx context.Context, table, stale string, before db.Time) (
 		after = ids[len(ids)-1]
 		for len(ids) > 0 {
 			var count int64
-			err := s.DB.Transact(ctx, func(tx *sqlx.Tx) error {
+			err := s.DB.TransactYielding(ctx, func(tx *sqlx.Tx) error {
 				for began := time.Now(); len(ids) > 0 && time.Since(began) < moment; ids = ids[1:] {
 					gone, err := db.All[string](ctx, tx, `DELETE FROM `+table+` WHERE `+stale+` AND id = $2 RETURNING id`, before, ids[0])
 					if err != nil {
