@@ -3,7 +3,6 @@ package scenarios
 import (
 	"net/http"
 	"os"
-	"strings"
 	"testing"
 	"time"
 
@@ -20,38 +19,12 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+var contains, lacks, inBothEras, closed = kit.Contains, kit.Lacks, kit.InBothEras, kit.Closed
+
 func equal[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", what, diff)
-	}
-}
-
-func contains(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("missing %q in: %.3000s", part, text)
-		}
-	}
-}
-
-func lacks(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			t.Errorf("found %q in: %.3000s", part, text)
-		}
-	}
-}
-
-func inBothEras(t *testing.T, test func(t *testing.T, revision string)) {
-	t.Parallel()
-	for _, revision := range []string{kit.Old, kit.New} {
-		t.Run(revision, func(t *testing.T) {
-			t.Parallel()
-			test(t, revision)
-		})
 	}
 }
 
@@ -86,14 +59,3 @@ func with(entry kit.Entry, key string, value any) kit.Entry {
 }
 
 func quickProbes(s *app.Settings) { s.ProbeTimeout = 1500 * time.Millisecond }
-
-func closed(c <-chan struct{}) func() bool {
-	return func() bool {
-		select {
-		case <-c:
-			return true
-		default:
-			return false
-		}
-	}
-}

@@ -2,7 +2,6 @@ package teams
 
 import (
 	"encoding/json"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -12,6 +11,8 @@ import (
 )
 
 type object = map[string]any
+
+var contains, lacks, inBothEras, closed = kit.Contains, kit.Lacks, kit.InBothEras, kit.Closed
 
 func equal[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
@@ -26,49 +27,10 @@ func are(t *testing.T, what string, got []string, want ...string) {
 	equal(t, what, got, want)
 }
 
-func contains(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("missing %q in: %.2000s", part, text)
-		}
-	}
-}
-
-func lacks(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if at := strings.Index(text, part); at >= 0 {
-			t.Errorf("found %q in: %.600q", part, text[max(0, at-300):])
-		}
-	}
-}
-
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
-	}
-}
-
-func inBothEras(t *testing.T, test func(t *testing.T, revision string)) {
-	t.Parallel()
-	for _, revision := range []string{kit.Old, kit.New} {
-		t.Run(revision, func(t *testing.T) {
-			t.Parallel()
-			test(t, revision)
-		})
-	}
-}
-
-func closed(c <-chan struct{}) func() bool {
-	return func() bool {
-		select {
-		case <-c:
-			return true
-		default:
-			return false
-		}
 	}
 }
 
