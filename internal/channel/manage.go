@@ -57,7 +57,11 @@ func (s *Channels) identify(ctx context.Context, service Service, tokens Tokens)
 	defer cancel()
 	bot, err := service.Client(s.HTTP, tokens).Identify(ctx)
 	if failure := failureOf(err); failure.IsFinal {
-		return bot, fault.Field("bot_token", "%s refused: %s", service.Name, tokens.without(failure.Reason))
+		field := "bot_token"
+		if failure.IsOfAppToken {
+			field = "app_token"
+		}
+		return bot, fault.Field(field, "%s refused: %s", service.Name, tokens.without(failure.Reason))
 	} else if err != nil {
 		return bot, fault.New(fault.Unavailable, "%s could not be reached: %s", service.Name, tokens.without(failure.Reason))
 	}

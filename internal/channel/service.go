@@ -141,6 +141,8 @@ type Failure struct {
 	Reason string
 	// IsFinal says that the same request would be refused again.
 	IsFinal bool
+	// IsOfAppToken says that it is the second token that was refused.
+	IsOfAppToken bool
 	// RetryAfter is how long the service has asked to be left alone.
 	RetryAfter time.Duration
 }

@@ -45,6 +45,7 @@ type client struct {
 var refusalsOfAMessage = []string{
 	"channel_not_found", "not_in_channel", "is_archived", "is_inactive", "cannot_dm_bot", "cannot_reply_to_message", "messages_tab_disabled",
 	"restricted_action", "restricted_action_read_only_channel", "restricted_action_thread_locked", "restricted_action_non_threadable_channel",
+	"restricted_action_thread_only_channel", "slack_connect_file_link_sharing_blocked", "slack_connect_canvas_sharing_blocked", "slack_connect_lists_sharing_blocked",
 	"no_text", "msg_too_long", "msg_blocks_too_long", "invalid_blocks", "invalid_arguments", "message_not_found", "cant_update_message", "edit_window_closed",
 }
 
@@ -96,10 +97,12 @@ type refusal struct {
 
 func (r refusal) Unwrap() error { return r.Failure }
 
+const botToken, appToken = "the bot token", "the app-level token"
+
 // blame names the token that Slack has refused, if that is what err says.
 func blame(err error, which string) error {
 	if r, ok := errors.AsType[refusal](err); ok && slices.Contains(refusalsOfAToken, r.code) {
-		return &channel.Failure{Reason: fmt.Sprintf("%s does not work (%s)", which, r.code), IsFinal: true}
+		return &channel.Failure{Reason: fmt.Sprintf("%s does not work (%s)", which, r.code), IsFinal: true, IsOfAppToken: which == appToken}
 	}
 	return err
 }
@@ -112,7 +115,7 @@ func (c *client) Identify(ctx context.Context) (channel.Bot, error) {
 		BotID      string `json:"bot_id"`
 	}
 	if err := c.call(ctx, c.tokens.Bot, "auth.test", nil, &self); err != nil {
-		return channel.Bot{}, blame(err, "the bot token")
+		return channel.Bot{}, blame(err, botToken)
 	} else if self.BotID == "" || self.UserID == "" || self.TeamID == "" {
 		return channel.Bot{}, &channel.Failure{Reason: "this is not a bot's token, which begins with xoxb-", IsFinal: true}
 	}

@@ -36,7 +36,7 @@ type envelope struct {
 func (c *client) socketURL(ctx context.Context) (string, error) {
 	var opened struct{ URL string }
 	err := c.call(ctx, c.tokens.App, "apps.connections.open", nil, &opened)
-	return opened.URL, blame(err, "the app-level token")
+	return opened.URL, blame(err, appToken)
 }
 
 func (c *client) dial(ctx context.Context) (*websocket.Conn, error) {

@@ -22,7 +22,7 @@ func TestSlackChannelsAreCheckedAndKeepTheirTokensSealed(t *testing.T) {
 		{"bot_token", "xoxb-wrong", "the bot token does not work (invalid_auth)"},
 		{"bot_token", `"` + other.BotToken + `"`, "without quotes"},
 		{"app_token", other.BotToken, "the app-level token does not work (not_allowed_token_type)"},
-		{"app_token", "", "body.app_token"},
+		{"app_token", "", "paste the token alone"},
 		{"bot_token", w.bot.BotToken, "has a channel already"},
 		{"agent", "plain", "has no model"},
 		{"group_id", "-100", "needs no group"},
@@ -30,6 +30,7 @@ func TestSlackChannelsAreCheckedAndKeepTheirTokensSealed(t *testing.T) {
 		reply := w.try(w.OwnerKey, "POST /channels", body, c.field, c.value)
 		platformWants(t, c.says, reply.Status/100, 4)
 		platformSays(t, reply.Body, c.says)
+		platformSays(t, reply.Body, "body."+c.field)
 		platformOmits(t, reply.Body, other.BotToken, other.AppToken)
 	}
 	builder := w.Join("builder", "builder").Key

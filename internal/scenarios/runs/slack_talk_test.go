@@ -78,7 +78,8 @@ func TestSlackOutputMentionsNobodyUnfurlsNothingAndArrivesWhole(t *testing.T) {
 		platformSays(t, line, fmt.Sprintf("line %04d", i))
 	}
 
-	w.bot.Refuse("not_in_channel")
+	w.bot.Refuse("slack_connect_file_link_sharing_blocked", "not_in_channel")
+	w.bot.Say("UADA", "CGONE", "1.1", "blocked")
 	w.bot.Say("UADA", "CGONE", "1.1", "lost")
 	w.bot.Say("UADA", "CGONE", "1.1", "next")
 	w.bot.Await("CGONE", "You said: next")
