@@ -14,6 +14,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/catalog"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
+	"github.com/jackfield-mcp/jackfield/internal/guard"
 	"github.com/jackfield-mcp/jackfield/internal/scan"
 )
 
@@ -34,6 +35,10 @@ func (l *line) card(ctx context.Context, id, language string) (Message, error) {
 	switch a.Status {
 	case approval.Pending:
 		m.Text, m.Link = t("Approval needed: %s", act), l.Approvals.Link(id)
+		// The other reasons only say that there is a rule.
+		if slices.ContainsFunc(a.Reasons, func(r approval.Reason) bool { return r.Text == guard.HoldReason }) {
+			m.Text += "\n" + t(guard.HoldReason)
+		}
 		if m.Buttons = []Button{{Label: t("Deny"), Value: deny + " " + id}}; m.Verbatim == "" {
 			m.Text += "\n" + t("Its arguments are too long to show here. Read them, and approve, in the console.")
 		} else {
