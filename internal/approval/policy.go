@@ -83,6 +83,9 @@ func verdictOf(m rule.Match) check.Verdict {
 }
 
 func (s *Approvals) callerOf(ctx context.Context, actor *identity.Actor) (rule.Caller, error) {
+	if actor.IsStranger() {
+		return rule.Caller{}, nil
+	}
 	me, err := s.Directory.Me(ctx, actor)
 	if err != nil {
 		return rule.Caller{}, err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/jackfield-mcp/jackfield/internal/audit"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
@@ -37,7 +38,7 @@ func (l *line) takeTurns(ctx context.Context) error {
 	return errors.Join(collecting, err)
 }
 
-// start runs a message as its author or, if they are not linked, with the sponsor's role and no person behind it.
+// start runs a message as its author or, if they are not linked, as a stranger for whom the sponsor pays.
 func (l *line) start(ctx context.Context, r row, m message) error {
 	from, err := l.senderOf(ctx, m.SenderID)
 	if err != nil {
@@ -50,7 +51,7 @@ func (l *line) start(ctx context.Context, r row, m message) error {
 			return l.end(ctx, m, "", m.post("refusal", Message{Text: "I only answer people who have linked their account. Send me /link first."}))
 		}
 		isVisitor = r.Audience != Workspace || !l.isInside(ctx, r, m.SenderID)
-		actor, err = l.Directory.StandIn(ctx, r.OrgID, r.SponsorID, false)
+		actor, err = l.Directory.StandInForStranger(ctx, r.OrgID, r.SponsorID)
 	}
 	if err == nil {
 		err = l.begin(ctx, r, m, actor, isVisitor)
@@ -89,7 +90,8 @@ func (l *line) begin(ctx context.Context, r row, m message, actor *identity.Acto
 	started, err := l.Runs.Start(ctx, actor, run.Start{
 		Turn: run.Turn{Input: input, ConversationID: c.ConversationID}, Agent: r.Agent, Surface: r.Service, Unattended: m.Author == "", Visitor: isVisitor,
 		Before: func(id string) error {
-			if c.ConversationID = id; input == m.Text {
+			// The sponsor may go on with a visitor's conversation, and then with tools.
+			if c.ConversationID = id; input == m.Text && !isVisitor {
 				return nil
 			}
 			return l.Guards.NoteUntrusted(ctx, actor, id, l.service.Name)
@@ -101,8 +103,12 @@ func (l *line) begin(ctx context.Context, r row, m message, actor *identity.Acto
 			if len(claimed) == 0 {
 				return cmp.Or(err, errOvertaken)
 			}
-			c.store(tx)
-			if m.Author != "" || !isNew {
+			if c.store(tx); m.Author != "" {
+				return nil
+			}
+			// The run's own event names only the sponsor.
+			tx.Record("channel.unlinked_run", runID, audit.Details{"channel": l.id, "service": r.Service, "user_id": m.SenderID, "visitor": isVisitor})
+			if !isNew {
 				return nil
 			}
 			tx.Then(l.postsDue.ring)

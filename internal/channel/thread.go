@@ -24,12 +24,15 @@ type conversation struct {
 	HeardAt                                  db.Time
 }
 
-// conversationOf returns the one that a message goes on with, which has no id yet if it is new.
+// conversationOf returns the one that a message goes on with, which has no id yet if it is new. The sender loses one that
+// is in a project, or in which another has written: the model would tell the chat what that added, such as a sponsor's results.
 func (l *line) conversationOf(ctx context.Context, m message, actor *identity.Actor, isVisitor bool) (conversation, error) {
 	c := conversation{ChannelID: l.id, Chat: m.Chat, Thread: m.Thread, SenderID: m.SenderID, OrgID: l.orgID, Standing: fmt.Sprint(actor.KeyID, " ", isVisitor)}
 	found, err := db.All[conversation](ctx, l.DB.Read, `
-		SELECT * FROM channel_conversations WHERE channel_id = $1 AND chat = $2 AND thread = $3 AND sender_id = $4 AND standing = $5`,
-		c.ChannelID, c.Chat, c.Thread, c.SenderID, c.Standing)
+		SELECT c.* FROM channel_conversations c JOIN conversations v ON v.id = c.conversation_id AND v.project_id IS NULL
+		WHERE c.channel_id = $1 AND c.chat = $2 AND c.thread = $3 AND c.sender_id = $4 AND c.standing = $5
+		AND NOT EXISTS (SELECT 1 FROM conversation_authors a WHERE a.conversation_id = v.id AND a.key_id <> $6)`,
+		c.ChannelID, c.Chat, c.Thread, c.SenderID, c.Standing, actor.KeyID)
 	return append(found, c)[0], err
 }
 

@@ -16,10 +16,23 @@ const KindStandIn Kind = "stand-in"
 // StandIn returns an actor with a member's role that lasts as long as the membership: for a chat, which
 // outlives the session that began it, or else, with no person behind it, for work that nobody attends.
 func (d *Directory) StandIn(ctx context.Context, orgID, memberID string, asPerson bool) (*Actor, error) {
+	return d.standIn(ctx, orgID, memberID, Key{Name: map[bool]string{true: "chat", false: "unattended"}[asPerson], ActAsMe: asPerson})
+}
+
+// StandInForStranger returns the actor of someone who is no member, and for whom one pays. It can only run the agents that the member may.
+func (d *Directory) StandInForStranger(ctx context.Context, orgID, memberID string) (*Actor, error) {
+	return d.standIn(ctx, orgID, memberID, Key{Name: "unlinked sender", Permissions: db.List[Permission]{RunAgents}})
+}
+
+// IsStranger reports whether the actor came from StandInForStranger, so that nothing said of its member holds for it.
+func (a *Actor) IsStranger() bool { return a.Kind == KindStandIn && a.KeyPermissions != nil }
+
+func (d *Directory) standIn(ctx context.Context, orgID, memberID string, key Key) (*Actor, error) {
+	key.Kind = KindStandIn
 	find := func(q db.Querier) (string, error) {
 		return db.One[string](ctx, q, "member", `
-			SELECT id FROM api_keys WHERE org_id = $1 AND member_id = $2 AND kind = $3 AND act_as_me = $4 AND revoked_at IS NULL ORDER BY id LIMIT 1`,
-			orgID, memberID, KindStandIn, asPerson)
+			SELECT id FROM api_keys WHERE org_id = $1 AND member_id = $2 AND kind = $3 AND name = $4 AND revoked_at IS NULL ORDER BY id LIMIT 1`,
+			orgID, memberID, key.Kind, key.Name)
 	}
 	id, err := find(d.db.Read)
 	if fault.KindOf(err) == fault.NotFound {
@@ -28,7 +41,7 @@ func (d *Directory) StandIn(ctx context.Context, orgID, memberID string, asPerso
 			if id, err = find(tx); fault.KindOf(err) != fault.NotFound || !tx.Any(selectMembers+` AND m.id = $2`, orgID, memberID) {
 				return err
 			}
-			id = storeKey(tx, Key{Kind: KindStandIn, Name: map[bool]string{true: "chat", false: "unattended"}[asPerson], ActAsMe: asPerson}).ID
+			id = storeKey(tx, key).ID
 			return tx.err
 		})
 	}
