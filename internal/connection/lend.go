@@ -4,9 +4,11 @@ import (
 	"context"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
+	"github.com/jackfield-mcp/jackfield/internal/upstream"
 )
 
 // Loan is a connection's Authorization header, for requests that Jackfield itself makes to the connection's service.
@@ -26,9 +28,8 @@ func (r *Registry) Lend(ctx context.Context, org identity.Organization, id strin
 	if err != nil {
 		return Loan{}, err
 	}
-	if identity.InBatch(ctx) { // What is read may be undone, so it is not brought to life. That leaves out a sign-in.
-		_, access, err := r.loadOnce(ctx, row)
-		return loanOf(access), err
+	if identity.InBatch(ctx) {
+		return r.lendAsStored(ctx, row)
 	}
 	c, err := r.Open(ctx, org, row)
 	if err != nil {
@@ -42,13 +43,34 @@ func (r *Registry) Lend(ctx context.Context, org identity.Organization, id strin
 			if err != nil || token == nil {
 				return err
 			}
-			if req.Header["Authorization"] = token.Authorization; token.Sign != nil {
-				return token.Sign(req)
-			}
-			return nil
+			return authorizeWith(token, req)
 		}
 	}
 	return loan, nil
+}
+
+// lendAsStored brings nothing to life, since what a batch reads may be undone. So a sign-in's token is not refreshed.
+func (r *Registry) lendAsStored(ctx context.Context, row Row) (Loan, error) {
+	_, access, err := r.loadOnce(ctx, row)
+	if err != nil {
+		return Loan{}, err
+	}
+	s, err := r.signInOf(ctx, r.db.Read, row)
+	grant := s.at(access.Endpoint.URL).Grant
+	if grant == nil {
+		return loanOf(access), err
+	}
+	access.Secrets = append(access.Secrets, grant.Token.Access)
+	loan, token := loanOf(access), new(keeper).tokenOf(grant)
+	loan.Issuer, loan.Authorize = grant.Listed, func(req *http.Request) error { return authorizeWith(token, req) }
+	return loan, nil
+}
+
+func authorizeWith(token *upstream.Token, req *http.Request) error {
+	if req.Header["Authorization"] = token.Authorization; token.Sign != nil {
+		return token.Sign(req)
+	}
+	return nil
 }
 
 func loanOf(access Access) Loan {
@@ -66,13 +88,18 @@ func loanOf(access Access) Loan {
 func CheckHost(org identity.Organization, address string) error { return checkHosts(org, address) }
 
 // beforeDeleting lets what depends on a connection use it one last time or, in a batch, once its deletion is certain.
-func (r *Registry) beforeDeleting(ctx context.Context, actor *identity.Actor, id string) error {
+// Its sign-in must not be revoked before awaitUse returns, which also begins the use if the batch has not.
+func (r *Registry) beforeDeleting(ctx context.Context, actor *identity.Actor, id string) (awaitUse func(), err error) {
 	if _, err := r.editable(ctx, r.db.Read, actor, id); err != nil || r.Deleting == nil || actor.ReadOnly {
-		return err
+		return func() {}, err
 	}
 	lastUse, err := r.Deleting(ctx, id)
-	if err == nil && !identity.Postpone(ctx, "last use of "+id, lastUse) {
-		lastUse(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return err
+	awaitUse = sync.OnceFunc(func() { lastUse(r.life) })
+	if !identity.Postpone(ctx, "last use of "+id, func(context.Context) { awaitUse() }) {
+		awaitUse()
+	}
+	return awaitUse, nil
 }

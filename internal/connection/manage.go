@@ -234,11 +234,12 @@ func (r *Registry) Test(ctx context.Context, actor *identity.Actor, id string) (
 
 // Delete removes a connection from its agents too. The secrets that it named stay, and its sign-in is revoked.
 func (r *Registry) Delete(ctx context.Context, actor *identity.Actor, id string) error {
-	if err := r.beforeDeleting(ctx, actor, id); err != nil {
+	awaitUse, err := r.beforeDeleting(ctx, actor, id)
+	if err != nil {
 		return err
 	}
 	var revoked func()
-	err := r.directory.Change(ctx, actor, func(tx *identity.Tx) error {
+	err = r.directory.Change(ctx, actor, func(tx *identity.Tx) error {
 		f, err := r.editable(ctx, tx, actor, id)
 		if err != nil {
 			return err
@@ -249,7 +250,7 @@ func (r *Registry) Delete(ctx context.Context, actor *identity.Actor, id string)
 			tx.Unshare(id)
 			tx.Do(`INSERT INTO deleted_connections (org_id, id) VALUES ($1, $2)`, actor.OrgID, id)
 		}
-		revoked = r.remove(tx, f.Row)
+		revoked = r.remove(tx, f.Row, awaitUse)
 		return nil
 	})
 	if err == nil {
@@ -258,8 +259,8 @@ func (r *Registry) Delete(ctx context.Context, actor *identity.Actor, id string)
 	return err
 }
 
-func (r *Registry) remove(tx *identity.Tx, row Row) (awaitRevoked func()) {
-	awaitRevoked = r.signOut(tx, row, false)
+func (r *Registry) remove(tx *identity.Tx, row Row, beforeRevoking ...func()) (awaitRevoked func()) {
+	awaitRevoked = r.signOut(tx, row, false, beforeRevoking...)
 	tx.Check(vault.Delete(tx.Ctx, tx, row.item()))
 	tx.Do(`DELETE FROM connections WHERE owner_id = $1 AND id = $2`, row.OwnerID, row.ID)
 	tx.Record("connection.delete", row.ID, audit.Details{"scope": row.Scope, "name": row.Name, "label": row.Label})

@@ -122,11 +122,11 @@ func (r *Registry) endSignIn(ctx context.Context, tx *sqlx.Tx, row Row, keep boo
 }
 
 // signOut is endSignIn within a change, after which the provider is told. It returns a wait for that.
-func (r *Registry) signOut(tx *identity.Tx, row Row, keep bool) (await func()) {
+func (r *Registry) signOut(tx *identity.Tx, row Row, keep bool, beforeRevoking ...func()) (await func()) {
 	ended, err := r.endSignIn(tx.Ctx, tx.Tx, row, keep)
 	tx.Check(err)
 	var told <-chan struct{}
-	tx.Then(func() { told = r.revokeLater(row, ended) })
+	tx.Then(func() { told = r.revokeLater(row, ended, beforeRevoking...) })
 	return func() {
 		const patience = 2 * time.Second
 		if told == nil { // The change is part of a batch that is still open.
@@ -139,8 +139,8 @@ func (r *Registry) signOut(tx *identity.Tx, row Row, keep bool) (await func()) {
 	}
 }
 
-// revokeLater revokes in the background. The channel is closed when that has ended.
-func (r *Registry) revokeLater(row Row, s signIn) <-chan struct{} {
+// revokeLater revokes in the background, once each of first has returned. The channel is closed when that has ended.
+func (r *Registry) revokeLater(row Row, s signIn, first ...func()) <-chan struct{} {
 	done := make(chan struct{})
 	r.changing.Lock()
 	defer r.changing.Unlock()
@@ -150,6 +150,9 @@ func (r *Registry) revokeLater(row Row, s signIn) <-chan struct{} {
 	}
 	r.work.Go(func() {
 		defer close(done)
+		for _, f := range first {
+			f()
+		}
 		r.revoke(row, s.URL, *s.Grant)
 	})
 	return done

@@ -1,6 +1,7 @@
 package teams
 
 import (
+	"context"
 	"net/http"
 	"net/http/httptest"
 	"testing"
@@ -25,4 +26,28 @@ func TestALentCredentialSaysWhoIssuedIt(t *testing.T) {
 	g.owner.ok("PUT /secrets/other:X-Key", object{"value": "not for lending"})
 	issuer, req = borrow(g.owner.connect("other", g.other, object{"auth_token": "pasted", "credentials": []string{"other:X-Key"}}))
 	equal(t, "a pasted token", [3]any{issuer, req.Header.Get("Authorization"), len(req.Header)}, [3]any{"", "Bearer pasted", 1})
+}
+
+func TestASignInIsUsedOneLastTimeWhenApplyDeletesItsConnection(t *testing.T) {
+	g := newGuarded(t, new(kit.Provider), nil)
+	g.signIn("ann")
+	connections, req := g.App().Connections, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/", nil)
+	var validUses []string
+	connections.Deleting = func(ctx context.Context, id string) (func(context.Context), error) {
+		loan, err := connections.Lend(ctx, identity.Organization{ID: g.App().Install.OrgID}, id)
+		return func(context.Context) {
+			if loan.Issuer == "" || loan.Authorize(req) != nil {
+				return
+			}
+			if grant, isValid := g.provider.GrantOf(req); isValid {
+				validUses = append(validUses, grant.Subject)
+			}
+		}, err
+	}
+	equal(t, "applying", g.HTTP(g.OwnerKey, http.MethodPost, "/api/v1/organization/apply?prune=true", "connections: []").Status, http.StatusOK)
+	equal(t, "uses", validUses, []string{"ann"})
+	kit.Eventually(t, "the sign-in is revoked", func() bool {
+		_, isValid := g.provider.GrantOf(req)
+		return !isValid
+	})
 }
