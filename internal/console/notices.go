@@ -91,5 +91,6 @@ var noticeLooks = map[notice.Kind]struct{ Icon, Tone string }{
 	notice.OwnCallHeld:        {"shield-check", "info"},
 	notice.RoutineOff:         {"clock", "warn"},
 	notice.TriggerOff:         {"zap", "warn"},
+	notice.MailboxFailing:     {"zap", "warn"},
 	notice.Test:               {"bell", ""},
 }

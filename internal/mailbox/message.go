@@ -78,7 +78,7 @@ func (p *parser) textOf(part *message.Entity, depth int) (text string, isPlain b
 	}
 	body, err := io.ReadAll(io.LimitReader(part.Body, int64(p.textLeft)))
 	p.textLeft -= len(body)
-	p.IsPartial = p.IsPartial || err != nil || p.textLeft == 0
+	p.IsPartial = p.IsPartial || err != nil || p.textLeft == 0 || !plaintext.Is(string(body))
 	if text = plaintext.WithLineFeeds(db.Text(strings.TrimPrefix(string(body), "\ufeff"))); mediaType == "text/html" {
 		return document.TextOfHTML(text), false
 	}

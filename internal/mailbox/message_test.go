@@ -46,6 +46,7 @@ var messages = []struct {
 	},
 	{"malformed parameters", "Content-Type: text/html; charset\n\n<p>Hi", "\nHi", false},
 	{"an unknown charset", "Subject: =?x-none?Q?a?=\nContent-Type: text/plain; charset=x-none\n\nHi", "Subject: =?x-none?Q?a?=\n\nHi", true},
+	{"an undeclared charset", plain + "caf\xe9", "\ncaf\ufffd", true},
 	{"no last boundary", "Content-Type: multipart/mixed; boundary=b\n\n--b\n\nFirst\n--b\n\nSecond", "\nFirst\n\nSecond", true},
 	{"no header", "Dear all\n\nHi", "\n", true},
 }

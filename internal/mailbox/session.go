@@ -110,7 +110,7 @@ func (s *Session) signIn(login Login) (err error) {
 		return errBadReply
 	case login.Token != "" && offers.Has(imap.AuthCap(sasl.OAuthBearer)):
 		name := strings.NewReplacer("=", "=3D", ",", "=2C").Replace(login.Username) // RFC 5801; the library does not.
-		err = s.client.Authenticate(oneStep{sasl.NewOAuthBearerClient(&sasl.OAuthBearerOptions{Username: name, Token: login.Token, Host: login.Host, Port: login.Port})})
+		err = s.client.Authenticate(oauthBearer{sasl.NewOAuthBearerClient(&sasl.OAuthBearerOptions{Username: name, Token: login.Token, Host: login.Host, Port: login.Port})})
 	case login.Token != "" && offers.Has(imap.AuthCap(xoauth2Name)):
 		err = s.client.Authenticate(xoauth2(login))
 	case login.Token != "":
@@ -135,6 +135,11 @@ func (s *Session) signIn(login Login) (err error) {
 type oneStep struct{ sasl.Client }
 
 func (oneStep) Next([]byte) ([]byte, error) { return nil, ErrRefused }
+
+// oauthBearer acknowledges the challenge that says why a token was refused, as RFC 7628 requires. The server then ends the exchange.
+type oauthBearer struct{ sasl.Client }
+
+func (oauthBearer) Next([]byte) ([]byte, error) { return []byte{1}, nil }
 
 const xoauth2Name = "XOAUTH2"
 

@@ -21,7 +21,7 @@ const (
 // Notice is one thing that a member was told.
 type Notice struct {
 	ID        string  `json:"id"`
-	Kind      Kind    `json:"kind" enum:"server.down,server.recovered,definitions.changed,call.held,own_call.held,routine.off,trigger.off,test"`
+	Kind      Kind    `json:"kind" enum:"server.down,server.recovered,definitions.changed,call.held,own_call.held,server.requested,server.approved,server.declined,routine.off,trigger.off,mailbox.failing,test"`
 	Title     string  `json:"title"`
 	Message   string  `json:"message"`
 	URL       string  `json:"url" doc:"The console's page where it is dealt with."`

@@ -24,6 +24,7 @@ const (
 	ServerDeclined     Kind = "server.declined"
 	RoutineOff         Kind = "routine.off"
 	TriggerOff         Kind = "trigger.off"
+	MailboxFailing     Kind = "mailbox.failing"
 	Test               Kind = "test"
 )
 
@@ -123,6 +124,9 @@ func word(speaker locale.Speaker, kind Kind, f Facts) (title, text string) {
 	case TriggerOff:
 		title = t("A trigger of %s was paused", f.Agent)
 		say("It was paused because %s can no longer manage triggers or run the agent.", f.Caller)
+	case MailboxFailing:
+		title = t("A mailbox of %s cannot be read", f.Agent)
+		say("Several tries in a row have failed, and the trigger's page says why. New mail waits on the server.")
 	case Test:
 		title = t("A test from Jackfield")
 		say("Notices can reach you this way.")

@@ -32,17 +32,22 @@ func (s *Routines) ActorOf(ctx context.Context, m Mandate) (creator *identity.Ac
 	return creator, "", err
 }
 
-// ReportLapse records that a mandate was switched off, and tells its creator and the agent's maker or, with both gone, the admins.
-func (s *Routines) ReportLapse(ctx context.Context, tx *sqlx.Tx, m Mandate, why Reason, action, target string, message notice.Message) (err error) {
+// ReportLapse records that a mandate was switched off, and tells those who answer for it.
+func (s *Routines) ReportLapse(ctx context.Context, tx *sqlx.Tx, m Mandate, why Reason, action, target string, message notice.Message) error {
+	if err := s.Directory.Chain.Append(ctx, tx, audit.Event{
+		OrgID: m.OrgID, Action: action, Target: target, Details: audit.Details{"agent": m.Agent, "reason": why},
+	}); err != nil {
+		return err
+	}
+	return s.Tell(ctx, tx, m, message)
+}
+
+// Tell sends a notice to a mandate's creator and the agent's maker or, with both gone, the admins.
+func (s *Routines) Tell(ctx context.Context, tx *sqlx.Tx, m Mandate, message notice.Message) (err error) {
 	const present = `SELECT id FROM members WHERE org_id = $1 AND removed_at IS NULL`
 	message.To, err = db.All[string](ctx, tx, present+` AND id IN ($2, $3)`, m.OrgID, m.CreatedBy, m.AgentCreatedBy)
 	if err == nil && len(message.To) == 0 {
 		message.To, err = db.All[string](ctx, tx, present+` AND role IN ($2, $3)`, m.OrgID, identity.Owner, identity.Admin)
-	}
-	if err == nil {
-		err = s.Directory.Chain.Append(ctx, tx, audit.Event{
-			OrgID: m.OrgID, Action: action, Target: target, Details: audit.Details{"agent": m.Agent, "reason": why},
-		})
 	}
 	if err != nil {
 		return err

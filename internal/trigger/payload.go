@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/jackfield-mcp/jackfield/internal/db"
+	"github.com/jackfield-mcp/jackfield/internal/plaintext"
 )
 
 // The headers of a delivery, which are GitHub's. The signature covers none of them.
@@ -29,6 +30,7 @@ const keptBytes = 3*maxPayloadBytes + 16
 // posted is a delivery whose signature is right.
 type posted struct {
 	event, action, text string
+	isCut               bool
 	// bodyDigest and idDigest tell it from others. The second is empty if the sender gave no id.
 	bodyDigest, idDigest string
 }
@@ -57,7 +59,7 @@ func readSigned(header http.Header, body io.Reader, secret []byte) (posted, erro
 	}
 	p := posted{
 		event: fmt.Sprintf("%.100s", db.Text(header.Get(eventHeader))), text: textOf(header.Get("Content-Type"), kept.String()),
-		bodyDigest: fmt.Sprintf("body %x", digest.Sum(nil)),
+		bodyDigest: fmt.Sprintf("body %x", digest.Sum(nil)), isCut: kept.Len() == keptBytes,
 	}
 	if id := header.Get(deliveryHeader); id != "" {
 		p.idDigest = fmt.Sprintf("id %x", sha256.Sum256([]byte(id)))
@@ -66,7 +68,7 @@ func readSigned(header http.Header, body io.Reader, secret []byte) (posted, erro
 	return p, nil
 }
 
-// textOf returns the JSON that GitHub's form has in its one field, and any other body as it is.
+// textOf returns the JSON that GitHub's form has in its one field, and any other body whole. It may not be valid text.
 func textOf(contentType, body string) string {
 	mediaType, _, _ := mime.ParseMediaType(contentType)
 	if field, isGitHubs := strings.CutPrefix(body, "payload="); isGitHubs && mediaType == "application/x-www-form-urlencoded" {
@@ -77,7 +79,10 @@ func textOf(contentType, body string) string {
 			return text
 		}
 	}
-	return strings.TrimPrefix(body, "\ufeff")
+	if text, err := plaintext.Decode([]byte(body)); err == nil {
+		return text
+	}
+	return body
 }
 
 // actionOf returns the member action of a JSON object, of which the end may be missing.
@@ -110,5 +115,7 @@ func (p posted) delivery() Delivery {
 			subject += "." + p.action
 		}
 	}
-	return newDelivery(subject, text)
+	d := newDelivery(subject, text)
+	d.IsPartial = d.IsPartial || p.isCut || !plaintext.Is(p.text)
+	return d
 }

@@ -56,3 +56,14 @@ func FuzzPayload(f *testing.F) {
 		}
 	})
 }
+
+func TestABodyIsDecodedOrMarkedAsUnreadable(t *testing.T) {
+	t.Parallel()
+	const text = `{"action":"opened"}`
+	utf16 := "\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00"
+	for body, isReadable := range map[string]bool{"\ufeff" + text: true, utf16: true, "caf\xe9": false} {
+		if d := (posted{text: textOf("application/json", body)}).delivery(); d.IsPartial == isReadable || isReadable && d.Payload != text {
+			t.Errorf("%q: got %+v", body, d)
+		}
+	}
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
 	"github.com/jackfield-mcp/jackfield/internal/mailbox"
+	"github.com/jackfield-mcp/jackfield/internal/notice"
 	"github.com/jackfield-mcp/jackfield/internal/oauth"
 	"github.com/jackfield-mcp/jackfield/internal/timing"
 )
@@ -30,6 +31,8 @@ const (
 	maxPerPoll = 20 // messages
 	// maxBackoff is the longest that failures put a poll off. Servers lock an account out after too many.
 	maxBackoff = 30 * time.Minute
+	// failuresToReport is how many in a row are more than a hiccup.
+	failuresToReport = 3
 )
 
 var (
@@ -164,9 +167,20 @@ func (s *Triggers) poll(ctx context.Context, r row, claim string) {
 	if m.Problem != r.Mailbox.Problem && !wasStopped {
 		s.Logger.Warn("a mailbox was not read", "trigger", r.ID, "reason", m.Problem)
 	}
-	if err := finish(func(tx *sqlx.Tx) error { return m.storePoll(storing, tx, m.pause()) }); err != nil {
+	if err := finish(func(tx *sqlx.Tx) error { return s.storeFailure(storing, tx, r, m) }); err != nil {
 		s.Logger.Warn("a mailbox's failure was not stored", "trigger", r.ID, "error", err)
 	}
+}
+
+// storeFailure also reports a mailbox that keeps failing. The notice's key allows one a day, should it come and go.
+func (s *Triggers) storeFailure(ctx context.Context, tx *sqlx.Tx, r row, m Mailbox) error {
+	if err := m.storePoll(ctx, tx, m.pause()); err != nil || m.Failures != failuresToReport || m.Failures == r.Mailbox.Failures {
+		return err
+	}
+	return s.Routines.Tell(ctx, tx, r.mandate(), notice.Message{
+		Kind: notice.MailboxFailing, Key: r.ID + "." + time.Now().UTC().Format(time.DateOnly), Path: PagePath + "/" + r.ID,
+		Facts: notice.Facts{TriggerID: r.ID, Agent: r.Agent},
+	})
 }
 
 // read makes a panic an error: the same message would otherwise crash each next process.

@@ -25,6 +25,8 @@ const (
 	unusedMemory = 30 * 24 * time.Hour
 
 	duplicate run.Status = "duplicate"
+	// whyDuplicate is for the sender who meant an equal body as a new event.
+	whyDuplicate = "this body or this delivery id has come before, so it starts nothing; to send a new event, put a time or a counter in the body"
 )
 
 var (
@@ -37,6 +39,7 @@ var (
 type receipt struct {
 	Status     run.Status `json:"status"`
 	DeliveryID string     `json:"delivery_id"`
+	Detail     string     `json:"detail,omitempty"`
 }
 
 // ServeHTTP takes a delivery to the trigger that the route's {id} names.
@@ -135,7 +138,7 @@ func (r row) admit(ctx context.Context, tx *sqlx.Tx, p posted) (receipt, error) 
 	for _, e := range earlier {
 		if hasRun := e.ExpiresAt.IsZero(); hasRun || e.Event != p.event || d.Status != Queued {
 			_, err := tx.ExecContext(ctx, `UPDATE trigger_deliveries SET repeats = repeats + 1 WHERE org_id = $1 AND trigger_id = $2 AND id = $3`, r.OrgID, r.ID, e.DeliveryID)
-			return receipt{duplicate, e.DeliveryID}, err
+			return receipt{duplicate, e.DeliveryID, whyDuplicate}, err
 		}
 	}
 
@@ -156,7 +159,7 @@ func (r row) admit(ctx context.Context, tx *sqlx.Tx, p posted) (receipt, error) 
 			return receipt{}, err
 		}
 	}
-	return receipt{d.Status, d.ID}, r.remember(ctx, tx, d)
+	return receipt{Status: d.Status, DeliveryID: d.ID}, r.remember(ctx, tx, d)
 }
 
 // Forget drops the digests of the deliveries that started nothing long ago.

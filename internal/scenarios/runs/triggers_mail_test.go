@@ -233,6 +233,7 @@ func TestABadReplyRollsBackThatMailboxOnly(t *testing.T) {
 			}
 			return piece, false
 		}))
+		platformOmits(t, w.api("GET /me/notices", ""), "mailbox.failing")
 		w.check(spoilt, "malformed, refused or cut short")
 		w.dovecot.Deliver("sales", "INBOX", mailAbout(fmt.Sprint("lead ", i)))
 		w.check(sound, "")
@@ -252,6 +253,9 @@ func TestABadReplyRollsBackThatMailboxOnly(t *testing.T) {
 	w.check(spoilt, "")
 	w.deliveries(spoilt, mailRuns(3)...)
 	platformOmits(t, w.Logs(), "pä55")
+	notices := w.api("GET /me/notices", "")
+	platformSays(t, notices, "A mailbox of helper cannot be read", spoilt.ID)
+	platformWants(t, "notices of five failures", strings.Count(string(notices), "mailbox.failing"), 1)
 }
 
 func TestASilentMailServerHoldsUpOnlyItsAccount(t *testing.T) {

@@ -142,7 +142,7 @@ func TestASignedDeliveryStartsOneRun(t *testing.T) {
 	w.deliveries(tr, run.Completed)
 	w.Restart()
 	w.accepts(tr, "duplicate", body, "X-GitHub-Event", "issues", "X-GitHub-Delivery", "a new id")
-	w.accepts(tr, "duplicate", body)
+	platformSays(t, w.post(tr, body).Body, `"duplicate"`, "a time or a counter")
 	w.accepts(tr, "duplicate", `{"the same delivery":"with a new time in it"}`, "X-GitHub-Delivery", "one")
 	if err := w.App().Triggers.Forget(t.Context(), time.Now().AddDate(10, 0, 0)); err != nil {
 		t.Fatal(err)
@@ -202,10 +202,10 @@ func TestAPayloadStaysInsideItsFrame(t *testing.T) {
 	w.accepts(tr, "queued", forged)
 	w.accepts(tr, "queued", "payload="+url.QueryEscape(`{"title":"a+b & ć"}`), form...)
 	w.accepts(tr, "queued", `{"sent":"by curl, 100%"}`, form...)
-	w.accepts(tr, "queued", "\ufeffbinary \x00\xff")
+	w.accepts(tr, "queued", "\ufeffwith a mark")
 	w.accepts(tr, "queued", "payload="+url.QueryEscape(large), append(form, "X-GitHub-Event", "issues")...)
 	found := w.deliveries(tr, slices.Repeat([]run.Status{run.Completed}, 6)...)
-	for i, want := range []string{forged, `{"title":"a+b & ć"}`, `{"sent":"by curl, 100%"}`, db.Text("binary \x00\xff")} {
+	for i, want := range []string{forged, `{"title":"a+b & ć"}`, `{"sent":"by curl, 100%"}`, "with a mark"} {
 		payload, warning := w.heard(found[i+1])
 		platformWants(t, "payload", payload, want)
 		platformOmits(t, warning, "left out")

@@ -1,5 +1,6 @@
 "%d repeats ignored": {en: ["%d repeat ignored", "%d repeats ignored"], pl: ["pominięto %d powtórzenie", "pominięto %d powtórzenia", "pominięto %d powtórzeń"], de: ["%d Wiederholung ignoriert", "%d Wiederholungen ignoriert"]}
 "%s, through %s": {pl: "%s, przez %s", de: "%s, über %s"}
+"A mailbox of %s cannot be read": {pl: "Nie można odczytać skrzynki agenta %s", de: "Ein Postfach von %s kann nicht gelesen werden"}
 "A new message, read over IMAP.": {pl: "Nowa wiadomość odczytana przez IMAP.", de: "Eine neue Nachricht, über IMAP gelesen."}
 "A signed request, from GitHub or anything else.": {pl: "Podpisane żądanie z GitHuba lub skądkolwiek.", de: "Eine signierte Anfrage, von GitHub oder anderswoher."}
 "A trigger needs a published agent that has a model, and that you may run.": {pl: "Wyzwalacz wymaga opublikowanego agenta z modelem, którego możesz uruchamiać.", de: "Ein Auslöser braucht einen veröffentlichten Agenten mit Modell, den Sie ausführen dürfen."}
@@ -68,6 +69,7 @@
 "Resume": {pl: "Wznów", de: "Fortsetzen"}
 "Seconds between checks": {pl: "Sekundy między sprawdzeniami", de: "Sekunden zwischen Abrufen"}
 "Senders sign the body with the secret, as GitHub does.": {pl: "Nadawcy podpisują treść sekretem, tak jak GitHub.", de: "Absender signieren den Inhalt mit dem Geheimnis, wie GitHub es tut."}
+"Several tries in a row have failed, and the trigger's page says why. New mail waits on the server.": {pl: "Kilka prób z rzędu się nie powiodło, a przyczynę podaje strona wyzwalacza. Nowa poczta czeka na serwerze.", de: "Mehrere Versuche in Folge sind fehlgeschlagen; die Seite des Auslösers nennt den Grund. Neue E-Mails warten auf dem Server."}
 "Sign in with OAuth": {pl: "Zaloguj przez OAuth", de: "Mit OAuth anmelden"}
 "Started": {pl: "Uruchomiono", de: "Gestartet"}
 "The connection's account must be one of its admins.": {pl: "Konto połączenia musi być jego administratorem.", de: "Das Konto der Verbindung muss dort Admin sein."}
