@@ -14,6 +14,8 @@ var examples = map[redact.Kind][]string{
 	redact.Token: {
 		"AKIA" + "Q7EXAMPLE2ZXW4PM", "ghp_" + strings.Repeat("a1B", 12), "sk-proj-" + strings.Repeat("x9Y_", 12), "xoxb-" + "1234567890-aB3dE6gH9jK2mN5pQ8sT",
 		"sk_live_" + strings.Repeat("4eC", 8), "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2lnbmF0dXJl",
+		"xoxe-" + "1-" + strings.Repeat("A1", 73), "doo_v1_" + strings.Repeat("a1", 32), "shppa_" + strings.Repeat("a1", 16), "rk_prod_" + strings.Repeat("4eC", 8),
+		"hvb." + strings.Repeat("a1B", 46), "hooks.slack.com/" + "triggers/T0/1/" + strings.Repeat("a1", 16),
 	},
 	redact.PrivateKey: {"-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n\nMIIB+w/A==\n-----END RSA PRIVATE KEY-----", "-----BEGIN PRIVATE KEY-----\nMIIB\nAAAA"},
 	redact.Email:      {"ann@example.com", "o'neil+tag@mail.example.co.uk", "łukasz@żółw.pl"},
