@@ -199,6 +199,12 @@ func TestImagesReachAModelThatTakesThem(t *testing.T) {
 		mislabelled.MediaType, mislabelled.Data = "image/jpeg", mislabelled.Data[:8]+"\n"+mislabelled.Data[8:]
 		sent(4, "caption", text("caption"), good, mislabelled)
 		sent(0, "its format", model.Part{Kind: model.Image, MediaType: "image/svg+xml", Data: base64.StdEncoding.EncodeToString([]byte("<svg/>"))})
+		gif := model.Part{Kind: model.Image, MediaType: "image/gif", Data: base64.StdEncoding.EncodeToString([]byte("GIF89a\x01\x00\x01\x00\x00\x00\x00;"))}
+		if c.endpoint.Provider == model.Anthropic {
+			sent(2, "image/gif", gif)
+		} else {
+			sent(0, "its format", gif)
+		}
 		sent(0, "cannot be read", model.Part{Kind: model.Image, MediaType: "image/png", Data: "%%%"})
 		sent(0, "too large", picture(8001))
 		sent(20, "too many", slices.Repeat([]model.Part{good}, 11)...)

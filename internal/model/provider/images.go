@@ -65,7 +65,8 @@ func (d *driver) inspect(p model.Part) (_ model.Part, problem string) {
 	switch p.MediaType = http.DetectContentType(data); {
 	case p.MediaType == "image/webp": // The standard library cannot read its size.
 		return p, ""
-	case p.MediaType != "image/png" && p.MediaType != "image/jpeg" && (p.MediaType != "image/gif" || d.Provider == model.Gemini):
+	case p.MediaType != "image/png" && p.MediaType != "image/jpeg" && (p.MediaType != "image/gif" || d.Provider != model.Anthropic):
+		// Gemini takes no GIF, and OpenAI none that is animated.
 		return p, "this model does not take its format"
 	}
 	if size, _, err := image.DecodeConfig(bytes.NewReader(data)); err != nil {
