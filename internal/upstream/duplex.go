@@ -79,7 +79,7 @@ func (l *duplex) dispatch(data []byte, readErr error) (understood bool) {
 			awaited = l.complete(m.ID, answer{err: notMCP(invalid.Message)})
 		}
 		if understood = true; !awaited {
-			l.session.pace.spend(l.session.life, costOf(m), len(raw))
+			l.session.pace.spend(l.session.life, l.session.costOf(m), len(raw))
 		}
 	}
 	return understood

@@ -15,7 +15,7 @@ import (
 // Each cost is the time that must pass for one such thing.
 const (
 	noticeCost  = 250 * time.Microsecond // a notification, or anything that is not a message
-	requestCost = 5 * time.Millisecond   // it is answered, over HTTP by a request of ours
+	requestCost = 5 * time.Millisecond   // over HTTP, where its answer is a request of ours
 	stderrCost  = 50 * time.Microsecond  // a line
 	blankCost   = 2 * time.Microsecond   // an empty line
 	byteCost    = 30 * time.Nanosecond   // of any of these
@@ -60,8 +60,8 @@ func (p *pace) earn() {
 }
 
 // costOf is the cost of a message that is not an awaited answer.
-func costOf(m *wire.Message) time.Duration {
-	if m.IsRequest() {
+func (s *Session) costOf(m *wire.Message) time.Duration {
+	if m.IsRequest() && s.Dialect.Transport != Stdio {
 		return requestCost
 	}
 	return noticeCost

@@ -157,7 +157,7 @@ func (l *streamable) dispatch(ctx context.Context, f *flight, data []byte, buffe
 			}
 			continue
 		}
-		l.session.pace.spend(ctx, costOf(m), len(raw))
+		l.session.pace.spend(ctx, l.session.costOf(m), len(raw))
 	}
 	if response != nil {
 		return response, nil
