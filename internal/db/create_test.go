@@ -28,7 +28,7 @@ func TestADatabaseThatIsServedIsNotMigrated(t *testing.T) {
 	d := open(t, dir)
 	unlock, err := d.Serve(t.Context())
 	must(t, err)
-	defer unlock()
+	defer func() { must(t, unlock()) }()
 	open(t, dir) // With nothing to migrate, commands work beside the server.
 	_, err = d.Exec(t.Context(), `DELETE FROM goose_db_version WHERE version_id = $1`, db.Format())
 	must(t, err)

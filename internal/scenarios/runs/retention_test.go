@@ -8,9 +8,9 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/app"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/db/dbtest"
+	"github.com/jackfield-mcp/jackfield/internal/routine"
 	"github.com/jackfield-mcp/jackfield/internal/run"
 	"github.com/jackfield-mcp/jackfield/internal/sandbox"
-	"github.com/jackfield-mcp/jackfield/internal/routine"
 	kit "github.com/jackfield-mcp/jackfield/internal/testkit"
 )
 
