@@ -3,7 +3,6 @@ package runs
 import (
 	"testing"
 
-	"github.com/jackfield-mcp/jackfield/internal/app"
 	kit "github.com/jackfield-mcp/jackfield/internal/testkit"
 )
 
@@ -12,11 +11,11 @@ type slackWorld struct {
 	bot *kit.SlackBot
 }
 
-func newSlackWorld(t *testing.T, adjust ...func(*app.Settings)) *slackWorld {
+func newSlackWorld(t *testing.T) *slackWorld {
 	t.Helper()
 	slack := new(kit.Slack).Start(t)
 	bot := slack.NewBot("helper")
-	return &slackWorld{newBotWorld(t, slackUsers{bot, t}, bot.Channel("support"), append(adjust, slack.Use)...), bot}
+	return &slackWorld{newBotWorld(t, slackUsers{bot, t}, bot.Channel("support"), slack.Use), bot}
 }
 
 type slackUsers struct {

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jackfield-mcp/jackfield/internal/app"
 	kit "github.com/jackfield-mcp/jackfield/internal/testkit"
 )
 
@@ -16,13 +15,13 @@ type telegramWorld struct {
 	bot *kit.TelegramBot
 }
 
-func newTelegramWorld(t *testing.T, adjust ...func(*app.Settings)) *telegramWorld {
+func newTelegramWorld(t *testing.T) *telegramWorld {
 	t.Helper()
 	telegram := new(kit.Telegram).Start(t)
 	bot := telegram.NewBot("helper_bot")
 	channel := bot.Channel("support")
 	channel["group_id"] = telegramID("CTEAM")
-	return &telegramWorld{newBotWorld(t, &telegramUsers{t: t, bot: bot, linking: map[string]int{}}, channel, append(adjust, telegram.Use)...), bot}
+	return &telegramWorld{newBotWorld(t, &telegramUsers{t: t, bot: bot, linking: map[string]int{}}, channel, telegram.Use), bot}
 }
 
 // telegramID gives each of chatUsers' names a number.
