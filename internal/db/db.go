@@ -68,10 +68,10 @@ func (d *DB) Transact(ctx context.Context, f func(*sqlx.Tx) error) error {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }() // A no-op once committed.
-	if err := f(tx); err != nil {
-		return err
+	if err = f(tx); err == nil {
+		err = tx.Commit()
 	}
-	return tx.Commit()
+	return markLost(err)
 }
 
 // TransactYielding runs one of a long series of small transactions. Tool calls are recorded through the same

@@ -3,6 +3,9 @@ package db
 import (
 	"database/sql/driver"
 	"errors"
+	"fmt"
+	"io"
+	"net"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"modernc.org/sqlite"
@@ -22,20 +25,33 @@ var (
 // Outage returns the fault to show a caller if err says that the database is full or away, and otherwise err.
 // It is for entrances: inside, a fault means that trying again is of no use.
 func Outage(err error) error {
-	const diskFull, adminShutdown, crashShutdown = "53100", "57P01", "57P02"
+	const diskFull = "53100"
 	if e, ok := errors.AsType[*sqlite.Error](err); ok && e.Code() == sqlite3.SQLITE_FULL {
 		return errFull
 	}
-	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok || errors.Is(err, driver.ErrBadConn) || errors.Is(err, ErrUnreached) {
+	if e, ok := errors.AsType[*pgconn.PgError](err); ok && e.Code == diskFull {
+		return errFull
+	}
+	if IsAway(err) {
 		return errAway
 	}
-	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
-		switch e.Code {
-		case diskFull:
-			return errFull
-		case adminShutdown, crashShutdown:
-			return errAway
-		}
+	return err
+}
+
+// IsAway reports whether err says that the database could not be reached, or that the connection to it was lost.
+func IsAway(err error) bool {
+	const adminShutdown, crashShutdown, idleInTransaction = "57P01", "57P02", "25P03"
+	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok || errors.Is(err, driver.ErrBadConn) || errors.Is(err, ErrUnreached) {
+		return true
+	}
+	e, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && (e.Code == adminShutdown || e.Code == crashShutdown || e.Code == idleInTransaction)
+}
+
+// markLost tells a query's broken connection from any other, whose errors are the same.
+func markLost(err error) error {
+	if _, ok := errors.AsType[*net.OpError](err); ok || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) {
+		return fmt.Errorf("%w: %w", ErrUnreached, err)
 	}
 	return err
 }

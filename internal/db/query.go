@@ -61,20 +61,20 @@ func One[T any](ctx context.Context, q Querier, thing, query string, args ...any
 	if err = sqlx.GetContext(ctx, querier(ctx, q), &row, query, Storable(args)...); errors.Is(err, sql.ErrNoRows) {
 		err = fault.NoSuch(thing)
 	}
-	return row, err
+	return row, markLost(err)
 }
 
 // All returns the query's rows.
 func All[T any](ctx context.Context, q Querier, query string, args ...any) ([]T, error) {
 	rows := []T{}
 	err := sqlx.SelectContext(ctx, querier(ctx, q), &rows, query, Storable(args)...)
-	return rows, err
+	return rows, markLost(err)
 }
 
 // Any reports whether the query has a row.
 func Any(ctx context.Context, q Querier, query string, args ...any) (found bool, err error) {
 	err = sqlx.GetContext(ctx, querier(ctx, q), &found, "SELECT EXISTS ("+query+")", Storable(args)...)
-	return found, err
+	return found, markLost(err)
 }
 
 // Paging asks for one page of a list.

@@ -64,10 +64,13 @@ func (s *Runs) Follow(ctx context.Context, actor *identity.Actor, id string, o F
 		changed, stored, after, reply := news.changed.Next(), news.stored, news.after, news.reply
 		news.mu.Unlock()
 		if stored != seen {
-			if run, err = f.catchUp(ctx, run); err != nil || run.Status.Ended() || run.Status == Waiting && !o.ThroughWaits {
-				return run, err
+			switch now, err := f.catchUp(ctx, run); {
+			case db.IsAway(err) && run.ID != "": // The run goes on, and a caller who got an error would start it again.
+			case err != nil, now.Status.Ended(), now.Status == Waiting && !o.ThroughWaits:
+				return now, err
+			default:
+				run, seen = now, stored
 			}
-			seen = stored
 		}
 		if emit != nil && run.MayRead && after == f.seq {
 			if err := f.sendRest(reply); err != nil {

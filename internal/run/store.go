@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/jmoiron/sqlx"
 
@@ -43,22 +44,7 @@ type change struct {
 func (w *worker) commit(c change) error {
 	w.state.Lock()
 	defer w.state.Unlock()
-	ctx := context.Background()
-	err := w.DB.Transact(ctx, func(tx *sqlx.Tx) error {
-		if err := w.account(ctx, tx, c); err != nil {
-			return err
-		}
-		for _, e := range c.entries {
-			if err := e.insert(ctx, tx); err != nil {
-				return err
-			}
-		}
-		if err := w.changeWaits(ctx, tx, c); err != nil {
-			return err
-		}
-		return w.giveUp(ctx, tx, c)
-	})
-	if err != nil {
+	if err := w.store(context.Background(), c); err != nil {
 		return err
 	}
 	for _, e := range c.entries {
@@ -68,6 +54,40 @@ func (w *worker) commit(c change) error {
 	w.ended = c.end != nil
 	w.noteStored()
 	return nil
+}
+
+// store waits out an absent database, since a reply has been paid for and a call's result cannot be had again.
+func (w *worker) store(ctx context.Context, c change) error {
+	const retryEvery = 250 * time.Millisecond
+	for isFirst := true; ; isFirst = false {
+		mayHaveLanded := false
+		err := w.DB.Transact(ctx, func(tx *sqlx.Tx) error {
+			err := w.write(ctx, tx, c)
+			mayHaveLanded = err == nil
+			return err
+		})
+		if mayHaveLanded || !db.IsAway(err) || w.interrupted.Load() != nil {
+			return err
+		} else if isFirst {
+			w.Logger.Warn("a run waits for the database", "run", w.ID, "error", err)
+		}
+		time.Sleep(retryEvery)
+	}
+}
+
+func (w *worker) write(ctx context.Context, tx *sqlx.Tx, c change) error {
+	if err := w.account(ctx, tx, c); err != nil {
+		return err
+	}
+	for _, e := range c.entries {
+		if err := e.insert(ctx, tx); err != nil {
+			return err
+		}
+	}
+	if err := w.changeWaits(ctx, tx, c); err != nil {
+		return err
+	}
+	return w.giveUp(ctx, tx, c)
 }
 
 func (c change) settles(wait waitRow) bool { return c.end != nil || wait.Body.Wait.CallID == c.settled }

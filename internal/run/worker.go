@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/jackfield-mcp/jackfield/internal/connection"
+	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
 )
@@ -92,7 +93,7 @@ func (w *worker) run(ctx context.Context) (isDue bool) {
 		return false
 	case errors.Is(err, errWaiting):
 		err = w.commit(change{suspend: true})
-	case errors.Is(err, errStopping):
+	case errors.Is(err, errStopping), db.IsAway(err):
 		err = w.commit(change{release: true})
 	case errors.Is(err, errClaimLost):
 	case !hasEnded:

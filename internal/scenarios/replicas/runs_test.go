@@ -34,20 +34,30 @@ func agentFleet(t *testing.T, up *kit.Server, approval string, script ...scripte
 // awaitEvent opens a stream of a run's events, and returns the first line that has a text.
 func awaitEvent(t *testing.T, j *kit.Jackfield, method, path, body, text string) string {
 	t.Helper()
+	return openEvents(t, j, method, path, body)(text)
+}
+
+// openEvents returns what reads on in a stream of a run's events, to the next line that has a text.
+func openEvents(t *testing.T, j *kit.Jackfield, method, path, body string) func(text string) string {
+	t.Helper()
 	request, _ := http.NewRequestWithContext(t.Context(), method, j.URL+"/api/v1"+path, strings.NewReader(body))
 	request.Header = http.Header{"Authorization": {"Bearer " + j.OwnerKey}, "Accept": {"text/event-stream"}, "Content-Type": {"application/json"}}
-	response, err := (&http.Client{Timeout: time.Minute}).Do(request)
+	response, err := (&http.Client{Timeout: time.Minute}).Do(request) //nolint:bodyclose // The test's end closes it.
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer response.Body.Close()
-	for lines := bufio.NewScanner(response.Body); lines.Scan(); {
-		if strings.Contains(lines.Text(), text) {
-			return strings.TrimPrefix(lines.Text(), "data: ")
+	t.Cleanup(func() { _ = response.Body.Close() })
+	lines := bufio.NewScanner(response.Body)
+	return func(text string) string {
+		t.Helper()
+		for lines.Scan() {
+			if strings.Contains(lines.Text(), text) {
+				return strings.TrimPrefix(lines.Text(), "data: ")
+			}
 		}
+		t.Fatalf("%s %s (%s) had no event with %q", method, path, response.Status, text)
+		return ""
 	}
-	t.Fatalf("%s %s (%s) had no event with %q", method, path, response.Status, text)
-	return ""
 }
 
 func TestARunStreamsAndIsCancelledAtEveryReplica(t *testing.T) {
@@ -74,6 +84,27 @@ func TestAWaitingRunGoesOnOnceAfterEveryReplicaHasRestarted(t *testing.T) {
 	ended := kit.API[run.Run](f.Jackfield, http.MethodPost, "/runs/"+waiting.ID+"/answer", `{"action": "accept"}`)
 	if sent := len(up.Got("tools/call")); ended.Output != "Done." || sent != 1 {
 		t.Errorf("the call was sent %d times, and the run is %+v", sent, ended)
+	}
+}
+
+func TestAnOlderServersFormInARunIsAnsweredAtEveryReplica(t *testing.T) {
+	m := scripted.Func(t, model.Compatible, func(r scripted.Request) scripted.Reply {
+		if results := r.Results(); len(results) > 0 {
+			return scripted.Say(results[0])
+		}
+		return scripted.Use("up_ask", `{"tag":"form"}`)
+	})
+	f := startSDKFleet(t, func(s *app.Settings) { s.Drivers, s.AllowedHosts = provider.New, []string{m.Host} })
+	kit.API[any](f.Jackfield, http.MethodPost, "/models", kit.JSON(m.Model("main")))
+	kit.API[any](f.Jackfield, http.MethodPost, "/agents", `{"slug": "helper", "name": "Helper", "model": "main",
+		"mcp_servers": [{"account": "organization", "connection_id": "`+f.column(`SELECT id FROM connections`)[0]+`", "approval": "none"}]}`)
+	kit.API[any](f.Jackfield, http.MethodPost, "/agents/helper/publish", "")
+	for i, j := range f.Each {
+		waiting := kit.API[run.Run](f.Each[0], http.MethodPost, "/agents/helper/runs", `{"input": "Ask"}`)
+		ended := kit.API[run.Run](j, http.MethodPost, "/runs/"+waiting.ID+"/answer", `{"action": "decline"}`)
+		if sent := f.server.of("ran form"); !strings.Contains(ended.Output, "decline form") || sent != i+1 {
+			t.Errorf("after %d calls, run %d is %+v", sent, i, ended)
+		}
 	}
 }
 
