@@ -19,6 +19,9 @@ type Seat struct {
 	found           chan struct{} // closed once Replica is known
 	ended           chan struct{}
 
+	unreachable string                    // the replica that was passed over in finding it
+	retryAt     atomic.Pointer[time.Time] // set while it is a guess, which could not be stored
+
 	users atomic.Int32
 	used  atomic.Int64
 }

@@ -50,6 +50,7 @@ func (all *Seats) Visit(ctx context.Context, orgID, memberID string, try func(*S
 	unreachable := ""
 	for range attempts {
 		s := all.of(ctx, orgID, memberID, unreachable)
+		all.confirm(ctx, s)
 		switch err = s.lend(try); {
 		case errors.Is(err, cluster.ErrUnreachable):
 			unreachable = s.Replica
@@ -99,7 +100,8 @@ func (all *Seats) of(ctx context.Context, orgID, memberID, unreachable string) *
 	for {
 		s, isNew := all.entry(orgID, memberID)
 		if isNew {
-			s.Replica = all.find(ctx, s, unreachable)
+			s.unreachable = unreachable
+			s.Replica = all.find(ctx, s)
 			s.isHere = s.Replica == all.Node.ID
 			s.used.Store(time.Now().UnixNano())
 			close(s.found)

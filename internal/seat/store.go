@@ -17,18 +17,36 @@ const (
 )
 
 // find returns the replica that has a seat, and gives the seat to one if none can.
-func (all *Seats) find(ctx context.Context, s *Seat, unreachable string) string {
+func (all *Seats) find(ctx context.Context, s *Seat) string {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience) // Other requests wait for this one's answer.
 	defer cancel()
-	if replica, err := stored(ctx, all.DB.Read, s); err == nil && all.canSeat(replica, unreachable) {
+	if replica, err := stored(ctx, all.DB.Read, s); err == nil && all.canSeat(replica, s.unreachable) {
 		return replica
 	}
-	chosen := all.choose(s.memberID, unreachable)
+	return all.give(ctx, s, all.choose(s.memberID, s.unreachable))
+}
+
+// confirm tries again, in the background, to store a seat that is only a guess. Other replicas may go by a row that differs.
+func (all *Seats) confirm(ctx context.Context, s *Seat) {
+	if at := s.retryAt.Load(); at == nil || time.Now().Before(*at) || !s.retryAt.CompareAndSwap(at, nil) {
+		return
+	}
+	go func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+		defer cancel()
+		if all.give(ctx, s, s.Replica) != s.Replica {
+			all.forget(s)
+		}
+	}()
+}
+
+// give stores a seat at the chosen replica, unless another has it, and returns the one that does.
+func (all *Seats) give(ctx context.Context, s *Seat, chosen string) string {
 	err := all.DB.Transact(ctx, func(tx *sqlx.Tx) error {
 		replica, err := stored(ctx, tx, s)
 		if err != nil {
 			return err
-		} else if all.canSeat(replica, unreachable) {
+		} else if all.canSeat(replica, s.unreachable) {
 			chosen = replica
 			return nil
 		}
@@ -41,6 +59,7 @@ func (all *Seats) find(ctx context.Context, s *Seat, unreachable string) string 
 	})
 	if err != nil { // The other replicas will choose the same, unless one comes or goes.
 		all.Logger.Warn("a member's replica could not be stored", "error", err)
+		s.retryAt.Store(new(time.Now().Add(time.Second)))
 	}
 	return chosen
 }
