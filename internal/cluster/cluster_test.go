@@ -93,7 +93,9 @@ func TestOnlyReplicasWithTheMasterKeyReachEachOther(t *testing.T) {
 	a, b, stranger := join(t, at, "k"), join(t, at, "k"), join(t, at, "x")
 	relay := func(from, to replica) (string, error) {
 		w := httptest.NewRecorder()
-		err := from.Relay(w, httptest.NewRequest(http.MethodPost, "http://public.example/mcp", nil), to.ID, []byte("body"))
+		r := httptest.NewRequest(http.MethodPost, "http://public.example/mcp", nil)
+		r.Header = http.Header{"Connection": {"Upgrade, HTTP2-Settings"}, "Upgrade": {"h2c"}, "Expect": {"100-continue"}, "Jackfield-Client": {"192.0.2.9:1"}}
+		err := from.Relay(w, r, to.ID, []byte("body"))
 		return w.Body.String(), err
 	}
 	if got, err := relay(a, b); err != nil || got != "true 192.0.2.1:1234 public.example/mcp body" {
@@ -175,5 +177,21 @@ func TestADutyPassesOnWhenItsHolderLeavesOrLosesTheDatabase(t *testing.T) {
 	handOver(second)
 	if second.Current(t.Context()) == nil {
 		t.Error("a replica without its database went on trusting its caches")
+	}
+}
+
+func TestAReplicaThatWasTakenForDeadGivesUpItsDutiesAndClaimsThemAnew(t *testing.T) {
+	r := join(t, shared(t), "k")
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	terms := 0
+	r.Hold(ctx, "poll", func(term context.Context) {
+		if terms++; terms == 1 {
+			must(r.db.Exec(ctx, `DELETE FROM replicas`))
+			<-term.Done()
+		}
+	})
+	if terms < 2 {
+		t.Error("it went on with a duty that any other replica could claim")
 	}
 }

@@ -121,7 +121,7 @@ func (n *Node) watchTerm(context.Context) {
 	d := &n.duties
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if n.unheardFor() > outagePatience {
+	if time.Since(n.started)-time.Duration(n.beatenAt.Load()) > outagePatience {
 		d.endTerm()
 	} else if d.term.Err() != nil && !n.leaving.Load() {
 		d.term, d.endTerm = context.WithCancel(context.Background())

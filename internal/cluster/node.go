@@ -55,6 +55,8 @@ type Node struct {
 	link    link
 	duties  duties
 
+	beatenAt atomic.Int64 // since started, when its row was last written
+
 	leaving atomic.Bool
 	heardAt atomic.Int64 // since started, as of when all signals have been heard
 	heard   timing.Bell

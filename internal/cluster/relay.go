@@ -33,6 +33,9 @@ func (n *Node) Relay(w http.ResponseWriter, r *http.Request, id string, body []b
 	proxy := httputil.ReverseProxy{
 		Rewrite: func(p *httputil.ProxyRequest) {
 			p.Out.Header["X-Forwarded-For"] = p.In.Header["X-Forwarded-For"]
+			for _, name := range [...]string{"Connection", "Upgrade", "Expect"} { // They were for the first hop, and HTTP/2 refuses an upgrade.
+				p.Out.Header.Del(name)
+			}
 			p.Out.Header.Set(clientHeader, p.In.RemoteAddr)
 			p.Out.Body, p.Out.ContentLength, p.Out.TransferEncoding = nil, int64(len(body)), nil
 			if len(body) > 0 { // GetBody is used only for a request that the replica has refused unread.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/db"
 )
@@ -96,15 +97,27 @@ func affinity(id, key string) uint64 {
 
 // beat writes this replica's row, and reads the others'.
 func (n *Node) beat(ctx context.Context) error {
-	n.roster.mu.Lock() // An earlier state must not be written after a later one.
-	_, err := n.db.Aside.ExecContext(ctx, `
-		INSERT INTO replicas (id, address, leaving, seen_at) VALUES ($1, $2, $3, `+databaseNow+`)
-		ON CONFLICT (id) DO UPDATE SET leaving = excluded.leaving, seen_at = excluded.seen_at`, n.ID, n.link.address, !n.takesWork())
-	n.roster.mu.Unlock()
-	if err != nil {
+	if err := n.writeRow(ctx); err != nil {
 		return err
 	}
 	return n.readRoster(ctx)
+}
+
+func (n *Node) writeRow(ctx context.Context) error {
+	n.roster.mu.Lock() // An earlier state must not be written after a later one.
+	defer n.roster.mu.Unlock()
+	asOf, leaving := time.Since(n.started), !n.takesWork()
+	renewed, err := db.All[string](ctx, n.db.Aside, `UPDATE replicas SET leaving = $2, seen_at = `+databaseNow+` WHERE id = $1 RETURNING id`, n.ID, leaving)
+	if err == nil && len(renewed) == 0 {
+		if n.beatenAt.Load() != 0 { // It was taken for dead, and its claims went with its row.
+			n.duties.resign()
+		}
+		_, err = n.db.Aside.ExecContext(ctx, `INSERT INTO replicas (id, address, leaving, seen_at) VALUES ($1, $2, $3, `+databaseNow+`)`, n.ID, n.link.address, leaving)
+	}
+	if err == nil {
+		n.beatenAt.Store(int64(asOf))
+	}
+	return err
 }
 
 func (n *Node) readRoster(ctx context.Context) error {
