@@ -21,6 +21,8 @@ const (
 type pinned struct {
 	*pin.Pins
 	revision int64
+	// isMoved says that the stored ones are of another host, so that these are empty.
+	isMoved bool
 }
 
 // pinning is a living server's part in keeping its connection's pins.

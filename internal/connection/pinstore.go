@@ -47,11 +47,11 @@ var acceptedPins = &db.Lookup[storedPins]{
 func loadPins(ctx context.Context, q db.Querier, row Row) (*pinned, error) {
 	found, err := acceptedPins.Get(ctx, q, row.ID, row.OrgID)
 	if err != nil || len(found) == 0 {
-		return &pinned{new(pin.Pins), 0}, err
+		return &pinned{Pins: new(pin.Pins)}, err
 	}
 	stored := found[0]
-	pins := &pinned{new(pin.Pins), stored.Revision}
-	if stored.Origin != originOf(row) {
+	pins := &pinned{Pins: new(pin.Pins), revision: stored.Revision}
+	if pins.isMoved = stored.Origin != originOf(row); pins.isMoved {
 		return pins, nil
 	}
 	return pins, json.Unmarshal(stored.Content, pins.Pins, verbatim)
@@ -128,7 +128,7 @@ func (r *Registry) storeObservation(ctx context.Context, row Row, s *Server, o p
 		if next, news = pins.Observe(o); next == pins.Pins {
 			return false, nil
 		}
-		pins = &pinned{next, pins.revision + 1}
+		pins = &pinned{Pins: next, revision: pins.revision + 1}
 		record := func(action string, changes []pin.Change) {
 			if err == nil && len(changes) > 0 {
 				err = r.directory.Chain.Append(ctx, tx, audit.Event{OrgID: row.OrgID, Action: action, Target: row.ID, Details: changeDetails(row, changes)})

@@ -106,7 +106,9 @@ func (r *Registry) learn(ctx context.Context, c *Connection) error {
 	if err := errors.Join(err1, err2, err3); err != nil {
 		return err
 	}
-	s.adopt(pins)
+	if !pins.isMoved { // The other replica has a servers file that this one has yet to get.
+		s.adopt(pins)
+	}
 	if signedIn = signedIn.at(s.Endpoint.URL); signedIn.GrantID == s.grantID {
 		s.keeper.hold(signedIn)
 	}
@@ -122,9 +124,14 @@ func (s *Server) adoptProbe(probed knowledge) {
 	relisted := probed.listings != nil && !maps.EqualFunc(probed.listings, known.listings, sameListing)
 	differs := probed.status.State != known.status.State || probed.status.Reason != known.status.Reason
 	switch {
-	case probed.status.State == Starting, known.status.State == Starting, probed.status.CheckedAt.Before(known.status.CheckedAt) && !relisted:
+	case probed.status.State == Starting, known.status.State == Starting:
 		return
 	case s.isProcess(): // It runs on each machine, and may differ there.
+		return
+	case probed.status.CheckedAt.Before(known.status.CheckedAt):
+		if relisted { // This one's may not be stored yet, or the clocks differ. The server knows.
+			s.recheck()
+		}
 		return
 	case relisted:
 		known.listings, known.dialect = probed.listings, probed.dialect

@@ -100,7 +100,7 @@ func (r *Registry) AcceptChanges(ctx context.Context, actor *identity.Actor, id 
 		if !ok {
 			return fault.New(fault.Conflict, "these are no longer the changes that wait, so nothing was accepted; review them again")
 		}
-		pins = &pinned{next, pins.revision + 1}
+		pins = &pinned{Pins: next, revision: pins.revision + 1}
 		tx.Check(savePins(tx.Ctx, tx.Tx, f.Row, pins, accepted, actor.MemberID))
 		tx.Record("definitions.accept", id, changeDetails(f.Row, accepted))
 		tx.AffectsOnly("") // The server announces it.

@@ -3,6 +3,8 @@ package replicas
 import (
 	"fmt"
 	"net/http"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -78,6 +80,20 @@ func TestWhatOneReplicaLearnsOfAServerHoldsOnAll(t *testing.T) {
 	kit.Eventually(t, "the list change", func() bool { return len(c.hosts[2].Heard("notifications/tools/list_changed")) > 0 })
 }
 
+func TestAnOlderProbeDoesNotUndoANewer(t *testing.T) {
+	c := connectFleet(t, `"on_change": "accept"`)
+	c.SQL(`CREATE TABLE earlier AS SELECT * FROM probes`)
+	c.up.SetTools(kit.Tool("read", kit.ReadOnly), kit.Tool("write"), kit.Tool("erase"))
+	for _, j := range c.Each {
+		kit.API[any](j, http.MethodPost, c.path+"/test", "")
+	}
+	c.SQL(`UPDATE probes SET listings = e.listings, checked_at = e.checked_at FROM earlier e`)
+	if err := c.Each[0].App().Node().Signal(t.Context(), "connection.learnt", []byte(path.Base(c.path))); err != nil {
+		t.Fatal(err)
+	}
+	c.list(t, "read", "write", "erase")
+}
+
 func TestAnOutageIsToldOfOnce(t *testing.T) {
 	c := connectFleet(t, `"label": "Up"`, func(s *app.Settings) { s.HealthInterval, s.OutageGrace = 300*time.Millisecond, 300*time.Millisecond })
 	told := func(want string) func() bool {
@@ -95,10 +111,16 @@ func TestAnOutageIsToldOfOnce(t *testing.T) {
 	kit.Eventually(t, "one of its end", told(fmt.Sprint(notice.ServerRecovered, " ", notice.ServerDown)))
 }
 
-func TestAHeldCallRunsWhenItIsApprovedAtAnotherReplica(t *testing.T) {
+func TestAHeldCallIsRepeatedAndApprovedAtOtherReplicasAndRunsOnce(t *testing.T) {
 	c := connectFleet(t, `"approval": "all"`)
-	ended := make(chan kit.Response, 1)
-	go func() { ended <- c.hosts[0].Call("write", `{"n":1}`) }()
+	ended := make(chan kit.Response, 2)
+	call := func(h *kit.Host) { ended <- h.Call("write", `{"n":1}`, `"_meta":{"progressToken":"p"}`) }
+	go call(c.hosts[0])
+	kit.Eventually(t, "the wait", func() bool { return len(c.hosts[0].Heard("notifications/progress")) > 0 })
+	go call(c.hosts[1])
+	if first := (<-ended).Text(); !strings.Contains(first, "it was repeated") {
+		t.Fatalf("the first call returned %s", first)
+	}
 	type approvals struct{ Items []struct{ ID string } }
 	var pending approvals
 	kit.Eventually(t, "the approval", func() bool {
@@ -108,6 +130,21 @@ func TestAHeldCallRunsWhenItIsApprovedAtAnotherReplica(t *testing.T) {
 	kit.APIAs[any](c.Each[2], c.NewMember("Approver"), http.MethodPost, "/approvals/"+pending.Items[0].ID+"/approve", "")
 	if got, sent := (<-ended).Text(), len(c.up.Got("tools/call")); got != `{"n":1}` || sent != 1 {
 		t.Errorf("the call was sent %d times, and returned %s", sent, got)
+	}
+}
+
+func TestAServerMovesInOneReplicasFileBeforeAnothers(t *testing.T) {
+	t.Parallel()
+	from, to := statelessServer(t), statelessServer(t)
+	f := kit.Replicas(t, 2, kit.Servers{"up": {"url": from.URL(), "onChange": "hold"}})
+	moved := f.Each[1]
+	moved.Settings.Config = filepath.Join(t.TempDir(), "mcp.json")
+	moved.SetServers(kit.Servers{"up": {"url": to.URL(), "onChange": "hold"}})
+	moved.Restart()
+	for i, j := range f.Each {
+		if got := kit.Connect(t, j.ServerURL("up"), f.OwnerKey, kit.New).Tools(); len(got) == 0 {
+			t.Errorf("replica %d lists no tool", i)
+		}
 	}
 }
 
