@@ -28,6 +28,7 @@ func TestASessionOutlivesItsReplicaUnlessItHasEnded(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := startSDKFleet(t)
+			//nolint:staticcheck // Older servers still log.
 			f.server.tool("log", func(ctx context.Context, session *mcp.ServerSession, _ string) string {
 				for _, level := range []mcp.LoggingLevel{"info", "error"} {
 					_ = session.Log(ctx, &mcp.LoggingMessageParams{Level: level, Data: level})
@@ -56,7 +57,7 @@ func TestASessionOutlivesItsReplicaUnlessItHasEnded(t *testing.T) {
 			}
 			testkit.Eventually(t, "the added tool", func() bool { return h.Call("log", "{}").Error == nil })
 			if logs := h.Heard("notifications/message"); len(logs) != 1 || testkit.Field[string](logs[0].Params, "level") != "error" {
-				t.Errorf("at the level warning, the host heard %s", logs)
+				t.Errorf("at the level warning, the host heard %v", logs)
 			}
 			h.Listen(t.Context(), "")
 			testkit.Eventually(t, "an update", func() bool {
