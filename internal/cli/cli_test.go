@@ -177,7 +177,7 @@ func TestServeRefusesBadSettingsBeforeItMakesKeys(t *testing.T) {
 	run(t, "", "serve", "--config", broken).expect(t, 1, `line 3`)
 	run(t, "", "serve", "--public-url", "gw.example").expect(t, 1, `--public-url must`)
 	run(t, "", "serve", "--name-budget", "5").expect(t, 1, `--name-budget must`)
-	run(t, "", "serve", "--ca-file", broken).expect(t, 1, `no certificate`)
+	run(t, "", "serve", "--ca-file", broken).expect(t, 1, `--ca-file: .* is not in PEM form`)
 	t.Setenv("JACKFIELD_OWNER_KEY", "short")
 	run(t, "", "serve").expect(t, 1, `at least 32 characters`)
 	t.Setenv("JACKFIELD_OWNER_KEY", "")

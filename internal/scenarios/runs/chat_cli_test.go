@@ -79,7 +79,7 @@ func TestChatCommandAnswersWaits(t *testing.T) {
 	w := newChatTerminal(t)
 	for _, c := range []struct{ message, typed, out, notes string }{
 		{`use desk_write {"n":1}`, "typed ahead\ny\n", `^\{"n":1\}`, `write on desk needs approval.*"n": 1.*Approve it.*Approve it`},
-		{`use desk_write {"n":2}`, "n\nNot today.\n", `Not today\.`, `desk write failed`},
+		{`use desk_write {"n":2}`, "n\nNot today.\n", `Not today\.`, `desk write was denied`},
 		{"use desk_form {}", "y\nAda\n4\n\n\n\ny\n007\n\ny\nw\nsoup, cake\n", `"name":"007","bags":1,"pet":true,"seat":"w","meals":\["soup","cake"\]`,
 			`desk has a question:\n  Who.*Full name \(required\).*w for Window.*bags.*Answer it`},
 		{"use desk_page {}", "n\n", `decline`, `\n  https://pay.example.com/1`},
