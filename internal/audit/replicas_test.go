@@ -2,7 +2,6 @@ package audit_test
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"io"
 	"log/slog"
@@ -14,6 +13,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/jackfield-mcp/jackfield/internal/audit"
 	"github.com/jackfield-mcp/jackfield/internal/cluster"
@@ -187,19 +188,25 @@ func (c *cutter) start(t *testing.T, at db.Location) db.Location {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	t.Cleanup(func() { _ = listener.Close() })
-	postgres := net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), "5432"))
+	config, err := pgconn.ParseConfig(at.URL)
+	must(t, err)
+	network, postgres := pgconn.NetworkAddress(config.Host, config.Port)
 	go func() {
 		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
-			go c.pass(client, postgres)
+			go c.pass(client, network, postgres)
 		}
 	}()
-	address.Host, address.RawQuery = listener.Addr().String(), "sslmode=disable&"+address.RawQuery
+	query := address.Query()
+	query.Del("host")
+	query.Del("port")
+	query.Set("sslmode", "disable")
+	address.Host, address.RawQuery = listener.Addr().String(), query.Encode()
 	return db.Location{URL: address.String()}
 }
 
-func (c *cutter) pass(client net.Conn, postgres string) {
+func (c *cutter) pass(client net.Conn, network, postgres string) {
 	defer client.Close()
-	server, err := net.Dial("tcp", postgres)
+	server, err := net.Dial(network, postgres)
 	if err != nil {
 		return
 	}
