@@ -1,7 +1,9 @@
 package db
 
 import (
+	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"net/url"
@@ -43,6 +45,24 @@ func postgresPool(address string) (*sqlx.DB, error) {
 		return nil, err
 	}
 	return sqlx.NewDb(stdlib.OpenDB(*config), "pgx"), nil
+}
+
+// wrappedPool is a pool of PostgreSQL connections, each behind a wrapper.
+func wrappedPool(config *pgx.ConnConfig, wrap func(*stdlib.Conn) driver.Conn) *sqlx.DB {
+	return sqlx.NewDb(sql.OpenDB(wrappingConnector{stdlib.GetConnector(*config), wrap}), "pgx")
+}
+
+type wrappingConnector struct {
+	driver.Connector
+	wrap func(*stdlib.Conn) driver.Conn
+}
+
+func (c wrappingConnector) Connect(ctx context.Context) (driver.Conn, error) {
+	conn, err := c.Connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return c.wrap(conn.(*stdlib.Conn)), nil
 }
 
 // String names a database without its password.

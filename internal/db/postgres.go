@@ -2,7 +2,7 @@ package db
 
 import (
 	"context"
-	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"strings"
@@ -31,8 +31,9 @@ func openPostgres(ctx context.Context, address string) (*DB, error) {
 		return nil, err
 	}
 	d := &DB{
-		Read: sqlx.NewDb(stdlib.OpenDB(*config), "pgx"), Write: sqlx.NewDb(sql.OpenDB(serialConnector{stdlib.GetConnector(*config)}), "pgx"),
-		lock: func(ctx context.Context) (func() error, error) { return lockSchema(ctx, config) },
+		Read:  wrappedPool(config, func(c *stdlib.Conn) driver.Conn { return readingConn{c} }),
+		Write: wrappedPool(config, func(c *stdlib.Conn) driver.Conn { return serialConn{c} }),
+		lock:  func(ctx context.Context) (func() error, error) { return lockSchema(ctx, config) },
 	}
 	d.serve = func(ctx context.Context) (func() error, error) { return d.serveSchema(ctx, config) }
 	d.configure()

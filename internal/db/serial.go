@@ -13,17 +13,7 @@ import (
 const beginInTurn = `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '20s';
 	SELECT pg_advisory_xact_lock(` + writingKey + `)`
 
-// serialConnector makes connections whose transactions begin in turn.
-type serialConnector struct{ driver.Connector }
-
-func (c serialConnector) Connect(ctx context.Context) (driver.Conn, error) {
-	conn, err := c.Connector.Connect(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return serialConn{conn.(*stdlib.Conn)}, nil
-}
-
+// serialConn is a connection whose transactions begin in turn.
 type serialConn struct{ *stdlib.Conn }
 
 func (c serialConn) BeginTx(ctx context.Context, _ driver.TxOptions) (driver.Tx, error) {
