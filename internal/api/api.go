@@ -7,7 +7,9 @@ import (
 	"log/slog"
 	"net/http"
 	"reflect"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -39,11 +41,24 @@ type Options struct {
 
 type server struct {
 	Options
-	huma huma.API
+	huma  huma.API
+	areas []string // the tags of the operations to add; none is all
 }
 
-// Mount adds the API to mux, and returns its description.
-func Mount(mux *http.ServeMux, o Options) *huma.OpenAPI {
+// Mount adds the API to mux. Its operations are built at its first request, which most hosts never make.
+func Mount(mux *http.ServeMux, o Options) {
+	routes := sync.OnceValue(func() http.Handler {
+		own := http.NewServeMux()
+		build(own, o, nil)
+		return own
+	})
+	mux.HandleFunc(Prefix+"/", func(w http.ResponseWriter, r *http.Request) { routes().ServeHTTP(w, r) })
+}
+
+// Describe returns the API's description, without a server behind it. Given words, it has only the operations whose commands begin with one.
+func Describe(words ...string) *huma.OpenAPI { return build(http.NewServeMux(), Options{}, words) }
+
+func build(mux *http.ServeMux, o Options, areas []string) *huma.OpenAPI {
 	config := huma.DefaultConfig("Jackfield", o.Version)
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil // The docs page would load from a CDN.
 	config.Transformers = []huma.Transformer{withoutEchoes}
@@ -53,7 +68,7 @@ func Mount(mux *http.ServeMux, o Options) *huma.OpenAPI {
 	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaNamer())
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[connection.ToolList](), reflect.TypeFor[[]string]())
 
-	s := &server{Options: o, huma: humago.NewWithPrefix(mux, Prefix, config)}
+	s := &server{Options: o, huma: humago.NewWithPrefix(mux, Prefix, config), areas: areas}
 	s.huma.UseMiddleware(s.authenticate)
 	s.addOrganizations()
 	s.addMembers()
@@ -97,9 +112,6 @@ func Mount(mux *http.ServeMux, o Options) *huma.OpenAPI {
 	s.addDoctor()
 	return s.huma.OpenAPI()
 }
-
-// Describe returns the API's description, without a server behind it.
-func Describe() *huma.OpenAPI { return Mount(http.NewServeMux(), Options{}) }
 
 type actorKey struct{}
 
@@ -153,6 +165,9 @@ type handler[In, Out any] = func(context.Context, *identity.Actor, *In) (Out, er
 
 // register adds an operation, giving its handler the actor and mapping its faults.
 func register[In, Out any](s *server, o huma.Operation, handle handler[In, *Out]) {
+	if len(s.areas) > 0 && !slices.Contains(s.areas, o.Tags[0]) {
+		return
+	}
 	o.MaxBodyBytes = max(o.MaxBodyBytes, s.MaxBody)
 	fieldsIn := "body."
 	if o.Method == http.MethodGet {

@@ -105,7 +105,9 @@ func addCall[In any](s *server, path, command, summary string, handle handler[In
 		o.Metadata = map[string]any{checksAccessItself: true}
 		o.Responses = map[string]*huma.Response{"200": {Description: "The tool's result, which may have isError set.", Content: anyObject}}
 	}), handle)
-	s.huma.OpenAPI().Paths[path].Post.RequestBody.Content = anyObject
+	if item := s.huma.OpenAPI().Paths[path]; item != nil {
+		item.Post.RequestBody.Content = anyObject
+	}
 }
 
 func (s *server) listTools(ctx context.Context, actor *identity.Actor, in *toolQuery) (Toolset, error) {

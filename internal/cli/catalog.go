@@ -45,9 +45,9 @@ func offerCatalogKeys(v *invocation, typed string) (suggestions []suggestion) {
 	return suggestions
 }
 
-// addCatalogFiles gives the sync and the check the flags that name files on this machine.
-func addCatalogFiles(root *cobra.Command) {
-	sync, load := group(group(root, "registry"), "sync"), group(group(root, "registry"), "import")
+// addRegistryFile and addCatalogFiles give the sync and the check the flags that name files on this machine.
+func addRegistryFile(registry *cobra.Command) {
+	sync, load := group(registry, "sync"), group(registry, "import")
 	load.RunE = withImportProgress(load.RunE)
 	fromRegistry, file := sync.RunE, sync.Flags().String("file", "", "Read a JSON array of a registry's records instead; it may be gzip.")
 	sync.MarkFlagsMutuallyExclusive("file", "url")
@@ -57,8 +57,10 @@ func addCatalogFiles(root *cobra.Command) {
 		}
 		return load.RunE(cmd, []string{*file})
 	}
+}
 
-	flags := group(group(root, "catalog"), "check").Flags()
+func addCatalogFiles(catalog *cobra.Command) {
+	flags := group(catalog, "check").Flags()
 	flags.String("report", "", "Write a Markdown table of the results to this file.")
 	flags.String("snapshot", "", "Write the results to this file, for catalog load on another deployment.")
 }

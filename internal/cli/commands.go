@@ -23,9 +23,28 @@ type operation struct {
 	sendsFields      bool // whether its body is a JSON object of inputs
 }
 
-// addOperations gives every operation of the API its command.
-func addOperations(root *cobra.Command) {
-	description := api.Describe()
+// describeFor returns the part of the API that a command line can reach. All of it takes longer to describe than most commands take to run.
+func describeFor(args []string) *huma.OpenAPI {
+	if len(args) > 2 && args[0] == cobra.ShellCompRequestCmd {
+		args = args[1:]
+	}
+	if len(args) > 0 {
+		words := []string{args[0]}
+		if args[0] == "accounts" || args[0] == "servers" {
+			words = append(words, "connections")
+		}
+		if part := api.Describe(words...); len(part.Paths) > 0 || args[0] == "--version" && len(args) == 1 {
+			return part
+		}
+	}
+	return api.Describe()
+}
+
+// refinements add what the API's description cannot say to the commands below a word.
+var refinements = map[string]func(*cobra.Command){"registry": addRegistryFile, "catalog": addCatalogFiles, "audit": verifyOfflineToo}
+
+// addOperations gives every operation of a description its command.
+func addOperations(root *cobra.Command, description *huma.OpenAPI) {
 	// In order, so that a command such as calls is there before those below it.
 	for _, path := range slices.Sorted(maps.Keys(description.Paths)) {
 		item := description.Paths[path]
@@ -47,6 +66,11 @@ func addOperations(root *cobra.Command) {
 			if name == "connections list" {
 				add(root, "servers", newOperation("servers", o, usages["servers"], description.Components.Schemas))
 			}
+		}
+	}
+	for _, cmd := range root.Commands() {
+		if refine := refinements[cmd.Name()]; refine != nil {
+			refine(cmd)
 		}
 	}
 }

@@ -27,6 +27,19 @@ func TestEveryOperationHasACommand(t *testing.T) {
 	}
 }
 
+func TestEachWordOfTheHelpLeadsToItsCommands(t *testing.T) {
+	words := regexp.MustCompile(`(?m)^  ([a-z-]+) {2,}[A-Z]`).FindAllStringSubmatch(do(t, "--help").out, -1)
+	if len(words) < 40 {
+		t.Fatalf("the help lists %d words", len(words))
+	}
+	for _, word := range words {
+		// The first is built from the whole description, and the second from its part.
+		if whole, part := do(t, "help "+word[1]).out, do(t, word[1]+" --help").out; whole != part {
+			t.Errorf("%s has two helps:\n%s\n%s", word[1], whole, part)
+		}
+	}
+}
+
 func TestMistakesAreNamedAsTheyWereTyped(t *testing.T) {
 	_, server := startTeam(t)
 	do(t, "connections create docs", server.URL()).expect(t, 0, `status: +ok`)

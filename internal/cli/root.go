@@ -26,16 +26,13 @@ func Run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer
 		Use: "jackfield", Short: "Connect MCP servers once, and give their tools to every agent.",
 		Version: version(), SilenceUsage: true, SilenceErrors: true,
 	}
-	root.AddCommand(serveCommand(adjust), connectCommand())
-	if found, _, _ := root.Find(args); found == root { // Those two start without waiting for the description.
-		group(root, "keys").AddCommand(recoverKeyCommand())
-		group(root, "members").AddCommand(recoverPasswordCommand())
-		group(root, "master-key").AddCommand(rotateMasterKeyCommand())
-		root.AddCommand(evalCommand(), loginCommand(), logoutCommand(), chatCommand(), installCommand())
-		addDatabaseCommands(root)
-		addOperations(root)
-		addCatalogFiles(root)
-		verifyOfflineToo(group(root, "audit"))
+	root.AddCommand(serveCommand(adjust), connectCommand(), evalCommand(), loginCommand(), logoutCommand(), chatCommand(), installCommand())
+	group(root, "keys").AddCommand(recoverKeyCommand())
+	group(root, "members").AddCommand(recoverPasswordCommand())
+	group(root, "master-key").AddCommand(rotateMasterKeyCommand())
+	addDatabaseCommands(root)
+	if found, _, _ := root.Find(args); found.HasSubCommands() { // Those above start without waiting for the description.
+		addOperations(root, describeFor(args))
 	}
 	root.SetArgs(args)
 	root.SetIn(in)
