@@ -30,10 +30,7 @@ func withDatabase(ctx context.Context, s Settings, f func(*db.DB) error) error {
 	if err := requireDatabase(s); err != nil {
 		return err
 	}
-	// Opening an empty database would make tables there, in which a verification finds nothing wrong.
-	if snapshot, err := db.TakeSnapshot(ctx, s.Database()); err == nil {
-		_ = snapshot.Close()
-	} else if errors.Is(err, db.ErrNoInstall) {
+	if err := requireMigrated(ctx, s.Database()); err != nil {
 		return fmt.Errorf("%s: %w", s.Database(), err)
 	}
 	d, err := db.Open(ctx, s.Database())
@@ -41,6 +38,21 @@ func withDatabase(ctx context.Context, s Settings, f func(*db.DB) error) error {
 		return err
 	}
 	return errors.Join(f(d), d.Close())
+}
+
+// requireMigrated keeps opening from changing a database. In an empty one it would make tables, in which a
+// verification finds nothing wrong; an older one may still be served by the release that wrote it.
+func requireMigrated(ctx context.Context, at db.Location) error {
+	snapshot, err := db.TakeSnapshot(ctx, at)
+	if err != nil {
+		return err
+	}
+	_ = snapshot.Close() // It wrote nothing.
+	if snapshot.Format < db.Format() {
+		return fmt.Errorf("an earlier Jackfield wrote this database (format %d; this one has %d), and only `jackfield serve` migrates it: "+
+			"run this command with the earlier release, or upgrade first", snapshot.Format, db.Format())
+	}
+	return nil
 }
 
 // RecoverKey makes a member, or else the first owner, a new key. Jackfield may be running.

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/jackfield-mcp/jackfield/internal/db"
 )
 
 func masterKey(letter string) string {
@@ -62,4 +64,14 @@ func TestAMembersKeyIsRecovered(t *testing.T) {
 	do(t, "keys recover mem_unknown").expect(t, 1, `member`)
 	t.Setenv("JACKFIELD_KEY", secretOf(t, do(t, "keys recover "+member.ID)))
 	do(t, "whoami").expect(t, 0, `viewer@example.com`)
+}
+
+func TestCommandsOnTheMachineDoNotMigrateAnEarlierReleasesDatabase(t *testing.T) {
+	j, _ := startTeam(t)
+	t.Setenv("JACKFIELD_DATA", j.Settings.Data)
+	t.Setenv("JACKFIELD_DATABASE_URL", j.Settings.DatabaseURL)
+	j.SQL(`DELETE FROM goose_db_version WHERE version_id = $1`, db.Format())
+	for _, command := range []string{"audit verify --offline", "keys recover", "members recover", "master-key rotate"} {
+		do(t, command).expect(t, 1, `an earlier Jackfield wrote this database.*upgrade first`)
+	}
 }
