@@ -61,6 +61,10 @@ func TestPlainSecretsAreFoundAndNeverShown(t *testing.T) {
 		`"command": "c", "env": {"DBPASS": "MARKER", "ProgramFiles(x86)": "C:"}`:                 "env.DBPASS",
 		`"command": "sh", "args": ["-c", "server --token MARKER"]`:                               "args[1]",
 		`"command": "/opt/my tools/server --token MARKER"`:                                       "command",
+		`"command": "c", "args": ["-hdb", "-pMARKER", "-p${SET}", "-p"]`:                         "args[1]",
+		`"command": "c", "args": ["-u", "root", "-ppetMARKER", "-port", "1", "-projectPath=."]`:  "args[2]",
+		`"command": "sh", "args": ["-c", "mysql -uroot -pMARKER"]`:                               "args[1]",
+		`"command": "docker", "args": ["run", "-u", "1000", "-p127.0.0.1:80:80/tcp", "image"]`:   "",
 		`"command": "API_KEY=MARKER server"`:                                                     "command",
 	} {
 		s := stock(`{"s": {` + entry + `}}`)[0]

@@ -45,7 +45,22 @@ func isSecretArgument(line []string, i int) bool {
 	if i > 0 && strings.HasPrefix(line[i-1], "-") && !strings.Contains(line[i-1], "=") && !strings.HasPrefix(line[i], "-") {
 		option = line[i-1]
 	}
-	return !strings.Contains(line[i], "@sha256:") && (isSecret(option, line[i]) || hasSecretWord(line[i]))
+	return !strings.Contains(line[i], "@sha256:") && (isSecret(option, line[i]) || hasSecretWord(line[i]) || isJoinedPassword(line, i))
+}
+
+var (
+	userOption = regexp.MustCompile(`^(-u|--user(name)?(=|$))`)
+	// afterOtherP follows a -p that means something else: ports, a version, a path, a few more flags, or the rest of an option's name.
+	afterOtherP = regexp.MustCompile(`^(\d{1,5}([.:-]\d{1,5})*(/tcp|/udp)?|[=./~].*|[A-Za-z]{1,3}|[a-z][A-Za-z_.-]*(=.*)?)$`)
+)
+
+// isJoinedPassword finds MySQL's -pPASSWORD. Right after a user's name it is one in any form, except a container's ports.
+func isJoinedPassword(line []string, i int) bool {
+	value, isP := strings.CutPrefix(config.WrittenOut(line[i]), "-p")
+	if !isP || value == "" {
+		return false
+	}
+	return !afterOtherP.MatchString(value) || !strings.Contains(value, ":") && slices.ContainsFunc(line[max(0, i-2):i], userOption.MatchString)
 }
 
 // hasSecretWord looks into a whole command line, such as a shell is given.
