@@ -54,6 +54,8 @@ func toolLine(piece run.Piece) string {
 		return "[" + cell(name+" "+piece.Arguments) + "]"
 	case piece.IsDenied:
 		return "[" + cell(name+" was denied: "+text) + "]"
+	case piece.IsRefused:
+		return "[" + cell(name+" was refused: "+text) + "]"
 	case piece.IsError:
 		return "[" + cell(name+" failed: "+text) + "]"
 	default:

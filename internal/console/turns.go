@@ -192,6 +192,8 @@ func (u toolUse) state() tonedWord {
 		return runStatuses[run.Running]
 	case u.Result.IsDenied:
 		return tonedWord{"", "Denied"}
+	case u.Result.IsRefused:
+		return tonedWord{"warn", "Refused"}
 	case u.Result.IsError:
 		return runStatuses[run.Failed]
 	}

@@ -122,7 +122,7 @@ func (t *toolCall) send(ctx context.Context, r round) error {
 	}
 	if malformed := t.Limits.CheckArguments(params.Get("arguments")); malformed != nil {
 		t.Path.Refuse(caller, t.setting.tools.Scope, wire.ToolsCall, params.Without("arguments"))
-		return t.finish(toolError("The call did not run: " + malformed.Message))
+		return t.finishRefused(toolError("The call did not run: " + malformed.Message))
 	}
 	params = params.With("_meta", call.WantsProgress).With("requestState", r.state).With("inputResponses", r.answers.OrAbsent())
 	response := t.Path.Do(ctx, caller, t.setting.tools, wire.ToolsCall, params)
@@ -135,6 +135,10 @@ func (t *toolCall) send(ctx context.Context, r round) error {
 		return t.waitForApproval(ctx, approvalID)
 	case outcome == audit.Cancelled, r.state != nil && response.Error != nil && outcome == audit.Refused:
 		return t.finish(toolError(outcomeUnknown))
+	case outcome == audit.Refused && response.Error != nil:
+		return t.finishRefused(toolError(response.Error.Message))
+	case outcome == audit.Refused:
+		return t.finishRefused(resultOf(response.Body))
 	case response.Error != nil:
 		return t.finish(toolError(response.Error.Message))
 	case response.Body.Text("resultType") == wire.InputRequired:
@@ -160,6 +164,12 @@ func (w *worker) resultEntry(said entry, call, result model.Part) *entry {
 
 func (t *toolCall) finish(result model.Part) error {
 	return t.commit(change{entries: []*entry{t.resultEntry(t.said, t.part, result)}, settled: t.part.CallID})
+}
+
+func (t *toolCall) finishRefused(result model.Part) error {
+	refusal := t.resultEntry(t.said, t.part, result)
+	refusal.Body.IsRefused = true
+	return t.commit(change{entries: []*entry{refusal}, settled: t.part.CallID})
 }
 
 func (t *toolCall) newWait(b waitBody) waitRow {

@@ -32,6 +32,8 @@ type body struct {
 	Targets map[string]Target `json:"targets,omitempty"`
 	// IsDenied says that the result is a person's denial.
 	IsDenied bool `json:"is_denied,omitempty"`
+	// IsRefused says that Jackfield did not let the call through.
+	IsRefused bool `json:"is_refused,omitempty"`
 }
 
 // Value implements driver.Valuer.
@@ -87,8 +89,9 @@ type Message struct {
 type Piece struct {
 	model.Part
 	Target
-	IsHidden bool `json:"is_hidden,omitempty" doc:"It is another person's own, so its arguments or content are left out."`
-	IsDenied bool `json:"is_denied,omitempty" doc:"It is the result of a call that a person denied."`
+	IsHidden  bool `json:"is_hidden,omitempty" doc:"It is another person's own, so its arguments or content are left out."`
+	IsDenied  bool `json:"is_denied,omitempty" doc:"It is the result of a call that a person denied."`
+	IsRefused bool `json:"is_refused,omitempty" doc:"It is the result of a call that a rule, a limit or another check did not let through."`
 }
 
 type authored struct {
@@ -103,7 +106,7 @@ const selectMessages = `
 func (e authored) view(actor *identity.Actor) Message {
 	m := Message{Seq: e.Seq, RunID: e.RunID, Role: e.Role, MemberID: e.MemberID, Member: e.Member, Pieces: []Piece{}, CreatedAt: e.CreatedAt}
 	for _, part := range e.Body.Parts {
-		piece := Piece{Part: part, Target: e.Body.Targets[part.CallID], IsDenied: e.Body.IsDenied}
+		piece := Piece{Part: part, Target: e.Body.Targets[part.CallID], IsDenied: e.Body.IsDenied, IsRefused: e.Body.IsRefused}
 		if piece.Opaque = ""; e.hides(part, actor) {
 			piece.Arguments, piece.Content, piece.IsHidden = "", nil, true
 		}

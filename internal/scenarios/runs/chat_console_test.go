@@ -50,6 +50,18 @@ func TestChatCardsAnswerEachKindOfWait(t *testing.T) {
 	}
 }
 
+func TestChatCardsTellARefusalFromAFailure(t *testing.T) {
+	t.Parallel()
+	w := newChatWorld(t)
+	ada := w.chatOwner()
+	id := w.api("GET /mcp-connections", "").text("items", 0, "id")
+	w.api("PATCH /agents/support", `{"mcp_servers":[{"account":"organization","connection_id":"`+id+`","rules":[{"tool":"write","action":"deny"}]}]}`)
+	w.api("POST /agents/support/publish", "")
+	page := ada.sees(ada.begin("use desk_write {}"), chatEnded)
+	platformSays(t, page, ">Refused<")
+	platformOmits(t, page, ">Failed<")
+}
+
 func TestChatStreamsOnlyWhatChangedUntilItIsStopped(t *testing.T) {
 	t.Parallel()
 	w := newChatWorld(t)
