@@ -27,8 +27,9 @@ type Conversation struct {
 	IsOwn     bool    `json:"is_own" db:"-" doc:"You began it, so you may rename, move and delete it."`
 	MayWrite  bool    `json:"may_write" db:"-" doc:"False in lists."`
 
-	OrgID string `json:"-"`
-	KeyID string `json:"-"`
+	OrgID   string `json:"-"`
+	KeyID   string `json:"-"`
+	AgentID string `json:"-"`
 }
 
 // findConversation returns one that the actor wrote in, or has through its project.

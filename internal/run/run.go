@@ -75,7 +75,7 @@ type Run struct {
 // row is a run as it is stored.
 type row struct {
 	Run
-	OrgID, KeyID            string
+	OrgID, KeyID, AgentID   string
 	IsVisitor, IsUnattended bool
 	WithKnowledge           bool
 	Depth                   int

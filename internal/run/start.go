@@ -118,7 +118,10 @@ func (s *Runs) prepare(ctx context.Context, actor *identity.Actor, in Start) (r 
 	c.LastRunID, c.UpdatedAt, r.ConversationID, r.IsTest = r.ID, now, c.ID, c.IsTest
 
 	version, err := s.versionFor(ctx, actor, r)
-	r.Version, r.Model = version.Number, version.Model
+	r.AgentID, r.Version, r.Model = version.AgentID, version.Number, version.Model
+	if in.ConversationID == "" {
+		c.AgentID = r.AgentID
+	}
 	switch {
 	case err != nil:
 	case r.Model == "":
@@ -133,7 +136,7 @@ func (s *Runs) prepare(ctx context.Context, actor *identity.Actor, in Start) (r 
 		err = errMayNotWrite
 	case c.Agent != in.Agent:
 		err = fault.Field("conversation_id", "this conversation is with the agent %s", c.Agent)
-	case in.ConversationID != "" && version.CreatedAt.After(c.CreatedAt.Time):
+	case c.AgentID != r.AgentID:
 		err = errAgentDeleted
 	case in.Draft && !c.IsTest:
 		err = fault.Field("draft", "this conversation runs the published agent; begin another to test the draft")
@@ -212,16 +215,16 @@ func (r row) insert(tx *identity.Tx, c Conversation, in Start) error {
 		return err
 	}
 	tx.DoNamed(`
-		INSERT INTO conversations (id, org_id, member_id, key_id, agent, project_id, title, is_test, surface, last_run_id, created_at, updated_at)
-		VALUES (:id, :org_id, :member_id, :key_id, :agent, :project_id, :title, :is_test, :surface, :last_run_id, :created_at, :updated_at)
+		INSERT INTO conversations (id, org_id, member_id, key_id, agent, agent_id, project_id, title, is_test, surface, last_run_id, created_at, updated_at)
+		VALUES (:id, :org_id, :member_id, :key_id, :agent, :agent_id, :project_id, :title, :is_test, :surface, :last_run_id, :created_at, :updated_at)
 		ON CONFLICT (id) DO UPDATE SET last_run_id = excluded.last_run_id, updated_at = excluded.updated_at`, c)
 	tx.Do(`INSERT INTO conversation_authors (conversation_id, org_id, member_id, key_id) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
 		c.ID, r.OrgID, r.MemberID, r.KeyID)
 	tx.DoNamed(`
-		INSERT INTO runs (id, org_id, conversation_id, member_id, key_id, agent, version, is_test, is_visitor, is_unattended, surface, parent_id, depth, model,
+		INSERT INTO runs (id, org_id, conversation_id, member_id, key_id, agent, agent_id, version, is_test, is_visitor, is_unattended, surface, parent_id, depth, model,
 			status, reason, error, steps, input_tokens, cache_read_tokens, cache_write_tokens, output_tokens, cost, cost_is_lower_bound,
 			with_knowledge, idempotency_key, claim, due_at, nudged, cancelling, created_at)
-		VALUES (:id, :org_id, :conversation_id, :member_id, :key_id, :agent, :version, :is_test, :is_visitor, :is_unattended, :surface, :parent_id, :depth, :model,
+		VALUES (:id, :org_id, :conversation_id, :member_id, :key_id, :agent, :agent_id, :version, :is_test, :is_visitor, :is_unattended, :surface, :parent_id, :depth, :model,
 			:status, '', '', 0, 0, 0, 0, 0, 0, FALSE, :with_knowledge, :idempotency_key, :claim, :due_at, FALSE, FALSE, :created_at)`, r)
 	tx.Check(r.newEntry(model.User, body{Parts: texts(in.Input)}).insert(tx.Ctx, tx.Tx))
 	return nil

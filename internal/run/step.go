@@ -29,7 +29,7 @@ func (w *worker) currentSetting(ctx context.Context) (s setting, err error) {
 	w.actor = actor
 	if s.Current, err = w.versionFor(ctx, actor, w.row); err != nil {
 		return s, failing(AccessLost, err)
-	} else if s.CreatedAt.After(w.CreatedAt.Time) {
+	} else if s.AgentID != w.AgentID {
 		return s, failing(AccessLost, errAgentDeleted)
 	}
 	if s.model, err = w.Models.Open(ctx, w.OrgID, s.Model); err != nil {

@@ -16,7 +16,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/app"
 	"github.com/jackfield-mcp/jackfield/internal/audit"
@@ -48,7 +47,6 @@ const (
 
 // release says what a kept install holds. Its keys open nothing else.
 type release struct {
-	WrittenAt                                 time.Time
 	OwnerKey, MemberKey, AgentKey, RevokedKey string
 	CapturedCall, WaitingRun, Widget          string
 	Webhook, WebhookSecret                    string
@@ -187,11 +185,9 @@ func (r release) expectWhole(t *testing.T, at db.Location) {
 	platformSays(t, w.agentAs(r.AgentKey, "helper").instructions(), "The first version.")
 
 	triggerWorld{w}.accepts(r.webhook(), "duplicate", releaseDelivery)
-	if time.Now().After(r.WrittenAt) { // On a clock that is behind the writer's, a new run is older than its agent, and fails.
-		triggerWorld{w}.accepts(r.webhook(), "queued", `{"action":"closed"}`)
-		triggerWorld{w}.deliveries(r.webhook(), run.Completed, run.Completed)
-		platformSays(t, (&widgetGuest{w: w, id: r.Widget}).ask("Again."), "You said: Again.")
-	}
+	triggerWorld{w}.accepts(r.webhook(), "queued", `{"action":"closed"}`)
+	triggerWorld{w}.deliveries(r.webhook(), run.Completed, run.Completed)
+	platformSays(t, (&widgetGuest{w: w, id: r.Widget}).ask("Again."), "You said: Again.")
 
 	v := kit.API[audit.Verification](w.Jackfield, http.MethodGet, "/audit/verification?checkpoint="+url.QueryEscape(r.Checkpoint), "")
 	if !v.Intact || !v.Calls.TailProven || !v.Events.TailProven {

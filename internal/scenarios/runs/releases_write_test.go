@@ -28,7 +28,7 @@ func writeRelease(t *testing.T, dir string) {
 	w, telegram := newReleaseWorld(t, at, func(s *app.Settings) { s.ApprovalLife = 100 * 365 * 24 * time.Hour })
 	r := w.furnishRelease(telegram)
 	w.Stop()
-	r.WrittenAt, r.Sealed = time.Now().UTC(), len(openSealed(t, at))
+	r.Sealed = len(openSealed(t, at))
 
 	var backup, zipped bytes.Buffer
 	releaseMust(app.Backup(t.Context(), w.Settings, &backup))

@@ -81,11 +81,20 @@ func TestAConversationDoesNotPassToTheNextAgentWithItsSlug(t *testing.T) {
 	run := c.owner.say("up_write {}").stands("waiting")
 	c.owner.ok("DELETE /agents/helper", nil)
 	c.owner.publish("helper", shared(c.upID))
+	c.SQL(`UPDATE agents SET created_at = 1`) // as if by a replica whose clock is behind
 	c.owner.retune(object{"model": "puppet"})
 	c.owner.reply(run, "accept").stands("failed access", "was deleted")
 	c.owner.try("POST /agents/helper/runs", merged(object{"input": "[hello]"}, []object{after(run)})).is(409)
 	equal(t, "requests to the model, and calls", []int{len(c.asked()), len(c.up.Got("tools/call"))}, []int{1, 0})
 	c.owner.say("[hello]").stands("completed")
+}
+
+func TestAnAgentMadeOnAClockThatIsAheadRuns(t *testing.T) {
+	c := newChatting(t, new(kit.Server))
+	c.SQL(`UPDATE agents SET created_at = created_at + 3600000000`)
+	c.owner.retune(object{"instructions": "Be brief."})
+	first := c.owner.say("[hello]").stands("completed")
+	c.owner.say("[again]", after(first)).stands("completed")
 }
 
 func TestAnApprovedCallOfARunIsCheckedAgain(t *testing.T) {
