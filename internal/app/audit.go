@@ -13,14 +13,13 @@ import (
 
 // keepPruning has one replica apply retention every hour, and soon after a start: a Jackfield may never run for that long.
 func (a *App) keepPruning() {
-	const soon = 30 * time.Second
 	prune := func(ctx context.Context) {
 		if err := a.Prune(ctx, time.Now()); err != nil && ctx.Err() == nil {
 			a.logger.Warn("records past their retention could not be deleted", "error", err)
 		}
 	}
 	a.inBackground(func(ctx context.Context) {
-		if timing.Sleep(ctx, soon) {
+		if timing.Sleep(ctx, a.settings.RetentionDelay) {
 			a.node.Hold(ctx, "retention", func(ctx context.Context) { timing.Every(ctx, time.Hour, nil, prune) })
 		}
 	})

@@ -48,8 +48,9 @@ type Settings struct {
 
 	TLS certificate.Settings
 
-	Retention    audit.Retention
-	RunRetention int // in days; 0 is for ever
+	Retention      audit.Retention
+	RunRetention   int           // in days; 0 is for ever
+	RetentionDelay time.Duration // from a start until retention is first applied
 
 	Mail notice.MailSettings
 
@@ -107,7 +108,7 @@ func Defaults() Settings {
 		CallTimeout: 2 * time.Minute, MaxCallTime: time.Hour, InputTimeout: 15 * time.Minute,
 		IdleTimeout: 30 * time.Minute, DrainTimeout: 25 * time.Second, KeepAlive: 15 * time.Second,
 		ApprovalWait: 45 * time.Second, RunWait: 50 * time.Second, ApprovalLife: 72 * time.Hour, StaleAfter: 2 * time.Minute,
-		Retention:      audit.Retention{Content: 7},
+		Retention: audit.Retention{Content: 7}, RetentionDelay: 30 * time.Second,
 		HealthInterval: 15 * time.Minute, OutageGrace: time.Minute, NoticeRetry: 10 * time.Second,
 		SlackURL: "https://slack.com/api", TelegramURL: "https://api.telegram.org",
 		TLS:             certificate.Settings{ACMEURL: certificate.LetsEncrypt},
