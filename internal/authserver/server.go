@@ -55,15 +55,20 @@ type Server struct {
 	successors    *vault.Digester
 	documents     documents
 	registrations *throttle.Limiter
-	accessTokens  sync.Map // of accessToken, by digest
+
+	// loading keeps a token that was read just before it was dropped from being cached just after.
+	loading      sync.RWMutex
+	accessTokens sync.Map // of accessToken, by digest
 }
 
 // New returns a server.
 func New(o Options) *Server {
-	return &Server{
+	s := &Server{
 		Options: o, issuer: o.PublicURL.String(), successors: o.Vault.Digester("refresh tokens"),
 		registrations: throttle.NewShared(o.Node, "registrations", registrationBurst, registrationInterval),
 	}
+	o.Node.On(droppedTopic, s.forget)
+	return s
 }
 
 type digest [sha256.Size]byte

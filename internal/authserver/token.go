@@ -93,6 +93,7 @@ func (s *Server) token(r *http.Request, clientID string) (any, error) {
 	}
 
 	out := tokens{TokenType: "Bearer", ExpiresIn: int(s.TokenLifetime.Seconds()), Scope: accessOf(g.ReadOnly).scope()}
+	var dropped []byte
 	err = s.DB.Transact(ctx, func(tx *sqlx.Tx) (err error) {
 		if g, err = grantWhere(ctx, tx, clientID, by.condition, key); err != nil {
 			return err
@@ -103,10 +104,14 @@ func (s *Server) token(r *http.Request, clientID string) (any, error) {
 		_, err = tx.ExecContext(ctx, `UPDATE app_grants SET family_digest = $1, refresh_digest = $2, rotations = $3, lapses_at = $4 WHERE key_id = $5`,
 			digestOf(familyOf(out.RefreshToken)).String(), digestOf(out.RefreshToken).String(), g.Rotations, after(idleLifetime), g.KeyID)
 		if err == nil {
-			out.AccessToken, err = s.issueAccessToken(ctx, tx, g.KeyID)
+			out.AccessToken, dropped, err = s.issueAccessToken(ctx, tx, g.KeyID)
 		}
 		return err
 	})
+	if dropped != nil { // Even after an error, since a commit whose caller has left may have happened.
+		s.forget(dropped)
+		s.Node.Settle(ctx)
+	}
 	if errors.Is(err, errReplayed) {
 		if err := s.Directory.EndApp(ctx, g.KeyID, by.parameter+"_reused"); err != nil {
 			return nil, err
