@@ -123,12 +123,14 @@ func (s *server) authenticate(ctx huma.Context, next func(huma.Context)) {
 		var err error
 		if actor, err = s.Directory.AuthenticateFor(ctx.Context(), authorization, Prefix); err != nil {
 			problem := s.problemOf(err, "")
-			ctx.SetHeader("WWW-Authenticate", identity.Challenge)
+			if problem.Status == http.StatusUnauthorized { // An outage says nothing of the token.
+				ctx.SetHeader("WWW-Authenticate", authserver.BearerChallenge(authorization, problem.Status))
+			}
 			_ = huma.WriteErr(s.huma, ctx, problem.Status, problem.Detail)
 			return
 		}
 		if o := ctx.Operation(); actor.ReadOnly && o.Method != http.MethodGet && o.Metadata[checksAccessItself] == nil {
-			ctx.SetHeader("WWW-Authenticate", identity.Challenge+`, error="insufficient_scope", scope="`+authserver.AllScopes+`"`)
+			ctx.SetHeader("WWW-Authenticate", authserver.BearerChallenge(authorization, http.StatusForbidden))
 			_ = huma.WriteErr(s.huma, ctx, http.StatusForbidden, identity.ErrReadOnly.Error())
 			return
 		}

@@ -102,6 +102,8 @@ var s256Challenge = regexp.MustCompile(`^[\w-]{43}$`)
 func (s *Server) readTerms(r *Request, query url.Values) (err error) {
 	r.challenge, r.Access = query.Get("code_challenge"), askedAccess(query.Get("scope"))
 	switch {
+	case query.Get("response_type") == "":
+		return refuse(invalidRequest, "response_type is missing")
 	case query.Get("response_type") != "code":
 		return refuse("unsupported_response_type", "response_type must be code")
 	case query.Get("code_challenge_method") != "S256" || !s256Challenge.MatchString(r.challenge):

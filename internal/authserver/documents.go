@@ -130,14 +130,16 @@ func readDocument(id string, content []byte) (*client, error) {
 		// ChatGPT prefers a signed assertion, and lists here what else it can do.
 		AuthMethods []string `json:"token_endpoint_auth_methods_supported"`
 	}
-	switch err := json.Unmarshal(content, &d); {
+	err := json.Unmarshal(content, &d)
+	isPublic := d.AuthMethod == "" || d.AuthMethod == noAuthentication || d.AuthMethod == "private_key_jwt" && slices.Contains(d.AuthMethods, noAuthentication)
+	switch {
 	case err != nil:
 		return nil, errors.New("it is not client metadata in JSON")
 	case d.ID != id:
 		return nil, errors.New("its client_id is not its own address")
 	case d.Name == "":
 		return nil, errors.New("it has no client_name")
-	case d.Secret != "" || d.AuthMethod != "" && d.AuthMethod != noAuthentication && !slices.Contains(d.AuthMethods, noAuthentication):
+	case d.Secret != "" || !isPublic:
 		return nil, errors.New("its token_endpoint_auth_method must be none")
 	}
 	return d.client(id)

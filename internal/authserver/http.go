@@ -50,6 +50,7 @@ func (s *Server) answer(status int, handle func(*http.Request) (any, error)) htt
 	return func(w http.ResponseWriter, r *http.Request) {
 		r.Body = http.MaxBytesReader(w, r.Body, maxDocumentBytes)
 		w.Header().Set("Cache-Control", "no-store")
+		w.Header().Set("Pragma", "no-cache") // RFC 6749 wants both.
 		reply, err := handle(r)
 		refused, isRefusal := errors.AsType[*refusal](err)
 		switch {
@@ -87,10 +88,14 @@ func (s *Server) fromClient(handle func(r *http.Request, clientID string) (any, 
 	}
 }
 
+// singleParameters are those that we read, but for resource, which has an error of its own. Any other must be ignored.
+var singleParameters = strings.Fields(`client_id client_secret response_type redirect_uri scope state code_challenge code_challenge_method
+	grant_type code code_verifier refresh_token token`)
+
 func refuseRepeats(params url.Values) error {
-	for name, values := range params {
-		if len(values) > 1 && name != "resource" { // That may repeat, and has an error of its own.
-			return refuse(invalidRequest, "the parameter %.40s is repeated", name)
+	for _, name := range singleParameters {
+		if len(params[name]) > 1 {
+			return refuse(invalidRequest, "the parameter %s is repeated", name)
 		}
 	}
 	return nil

@@ -36,10 +36,10 @@ func (s *Server) metadata() object {
 }
 
 // openIDMetadata is at the only address below the public URL that hosts try.
-// They insist on OpenID's required fields there, although we sign nothing.
+// They insist on OpenID's required fields there, and OpenID on RS256, although we sign nothing.
 func (s *Server) openIDMetadata() object {
 	m := s.metadata()
-	m["jwks_uri"], m["subject_types_supported"], m["id_token_signing_alg_values_supported"] = s.issuer+keysPath, []string{"public"}, []string{}
+	m["jwks_uri"], m["subject_types_supported"], m["id_token_signing_alg_values_supported"] = s.issuer+keysPath, []string{"public"}, []string{"RS256"}
 	return m
 }
 

@@ -106,15 +106,21 @@ func (s *Server) publicURLFor(r *http.Request) string {
 	return s.issuer
 }
 
-// Challenge is the WWW-Authenticate value that refuses a request to an MCP
-// endpoint: for its token with 401, or for its access with 403.
-func (s *Server) Challenge(r *http.Request, status int) string {
+// BearerChallenge is the WWW-Authenticate value that refuses a request: for its token with 401,
+// or for its access with 403. It names no error to a client that has not tried a bearer token (RFC 6750).
+func BearerChallenge(authorization string, status int) string {
 	challenge := identity.Challenge
-	if status == http.StatusForbidden {
+	if scheme, _, _ := strings.Cut(authorization, " "); status == http.StatusForbidden {
 		challenge += `, error="insufficient_scope"`
-	} else if r.Header.Get("Authorization") != "" {
+	} else if strings.EqualFold(scheme, "Bearer") {
 		challenge += `, error="invalid_token"`
 	}
+	return challenge + `, scope="` + AllScopes + `"`
+}
+
+// Challenge is BearerChallenge at an MCP endpoint, which also names its metadata.
+func (s *Server) Challenge(r *http.Request, status int) string {
 	// This address is below the public URL, which may be all that a proxy forwards.
-	return challenge + `, resource_metadata="` + s.publicURLFor(r) + resourceMetadataPath + r.URL.EscapedPath() + `", scope="` + AllScopes + `"`
+	metadata := s.publicURLFor(r) + resourceMetadataPath + r.URL.EscapedPath()
+	return BearerChallenge(r.Header.Get("Authorization"), status) + `, resource_metadata="` + metadata + `"`
 }

@@ -42,9 +42,11 @@ func grantWhere(ctx context.Context, q db.Querier, clientID, condition, value st
 		SELECT g.key_id, g.client_id, k.resource, k.read_only, g.redirect_uri, g.challenge,
 			COALESCE(g.refresh_digest, '') AS refresh_digest, g.rotations, g.lapses_at
 		FROM app_grants g JOIN api_keys k ON k.id = g.key_id
-		WHERE `+condition+` AND g.client_id = $2 AND g.lapses_at > $3 AND k.revoked_at IS NULL`, value, clientID, db.Now())
+		WHERE `+condition+` AND g.lapses_at > $2 AND k.revoked_at IS NULL`, value, db.Now())
 	if fault.KindOf(err) == fault.NotFound {
 		err = errNoGrant
+	} else if err == nil && g.ClientID != clientID {
+		err = refuse(invalidGrant, "this code or token was issued to another client")
 	}
 	return g, err
 }
@@ -73,6 +75,8 @@ func (s *Server) token(r *http.Request, clientID string) (any, error) {
 		by = redemption{"code", `g.code_digest = $1`, func(code string) string { return code }, redeemCode}
 	case "refresh_token":
 		by = redemption{"refresh_token", `g.family_digest = $1`, familyOf, s.redeemRefreshToken}
+	case "":
+		return nil, refuse(invalidRequest, "grant_type is missing")
 	default:
 		return nil, refuse("unsupported_grant_type", "grant_type must be %s", strings.Join(grantTypes, " or "))
 	}
@@ -135,7 +139,7 @@ func redeemCode(g *grant, form url.Values) (string, error) {
 	return firstRefreshToken(), nil
 }
 
-// revoke is RFC 7009. Either kind of token ends its whole grant, and an unknown one is no error.
+// revoke is RFC 7009. Either kind of token ends its whole grant, and an unknown one is no error, but another client's is.
 func (s *Server) revoke(r *http.Request, clientID string) (any, error) {
 	token, condition := r.PostForm.Get("token"), `g.key_id IN (SELECT key_id FROM app_tokens WHERE digest = $1)`
 	if token == "" {

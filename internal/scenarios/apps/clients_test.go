@@ -60,7 +60,7 @@ func publisher(t *testing.T) (server *httptest.Server, fetches *atomic.Int32, tr
 		case "/foreign":
 			document["client_id"] = "https://other.example/good"
 		case "/secret":
-			document["token_endpoint_auth_method"] = "client_secret_post"
+			document["token_endpoint_auth_method"], document["token_endpoint_auth_methods_supported"] = "client_secret_post", []string{"none"}
 		case "/either":
 			document["token_endpoint_auth_method"], document["token_endpoint_auth_methods_supported"] = "private_key_jwt", []string{"private_key_jwt", "none"}
 		case "/nameless":

@@ -63,7 +63,7 @@ func TestAFaultyRequestIsExplainedBeforeTheAppIsTold(t *testing.T) {
 	b, client := s.signedIn(), s.register(callback)
 	for _, c := range [][4]string{
 		{"code_challenge", "", "PKCE", "invalid_request"}, {"code_challenge_method", "plain", "S256", "invalid_request"},
-		{"response_type", "token", "must be code", "unsupported_response_type"},
+		{"response_type", "token", "must be code", "unsupported_response_type"}, {"response_type", "", "is missing", "invalid_request"},
 		{"resource", "https://other.example" + agentPath, "endpoints below", "invalid_target"},
 		{"resource", s.URL, "endpoints below", "invalid_target"}, {"resource", s.URL + "/x" + agentPath, "endpoints below", "invalid_target"},
 	} {
@@ -73,6 +73,8 @@ func TestAFaultyRequestIsExplainedBeforeTheAppIsTold(t *testing.T) {
 		b.submit(request, "decision", "deny").is(303, "error="+c[3])
 	}
 	repeated := s.request(client, agentPath)
+	repeated["unknown"] = []string{"a", "b"}
+	b.open(repeated).is(200)
 	repeated.Add("redirect_uri", "https://other.example/")
 	b.open(repeated).is(400, "repeated")
 	b.open(s.request("unknown", agentPath)).is(400, "not registered")

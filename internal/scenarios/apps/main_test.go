@@ -144,7 +144,7 @@ type grant struct{ client, access, refresh string }
 
 func grantOf(clientID string, r reply) grant {
 	r.t.Helper()
-	return grant{clientID, r.is(200, "no-store").text("access_token"), r.text("refresh_token")}
+	return grant{clientID, r.is(200, "no-store", "Pragma: no-cache").text("access_token"), r.text("refresh_token")}
 }
 
 // signIn registers a host, and has the holder of the key allow it.

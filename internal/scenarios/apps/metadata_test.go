@@ -2,6 +2,7 @@ package apps
 
 import (
 	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/jackfield-mcp/jackfield/internal/app"
@@ -11,7 +12,7 @@ func TestEveryAddressUsesAPublicURLWithAPath(t *testing.T) {
 	const public, resourceMetadata = "https://gw.example/tools", "/.well-known/oauth-protected-resource"
 	s := start(t, func(s *app.Settings) { s.PublicURL = public })
 	for _, kept := range []string{"/tools", ""} { // A proxy may remove the path.
-		s.greet("", kept+agentPath).is(401, `Bearer realm="jackfield", resource_metadata="`+public+resourceMetadata+agentPath+`", scope="read write"`)
+		s.greet("", kept+agentPath).is(401, `Bearer realm="jackfield", scope="read write", resource_metadata="`+public+resourceMetadata+agentPath+`"`)
 		for _, path := range []string{kept + resourceMetadata + agentPath, resourceMetadata + "/tools" + agentPath} {
 			s.do("", "GET "+path, "").is(200, `"resource":"`+public+agentPath+`"`, `"authorization_servers":["`+public+`"]`)
 		}
@@ -22,6 +23,7 @@ func TestEveryAddressUsesAPublicURLWithAPath(t *testing.T) {
 			s.do("", "GET "+name+"/other", "").is(404)
 		}
 	}
+	s.do("", "GET /.well-known/openid-configuration", "").is(200, `"id_token_signing_alg_values_supported":["RS256"]`)
 	s.do("", "GET "+resourceMetadata+"/tools/mcp", "").is(200, public+`/mcp"`)
 	s.do("", "GET "+resourceMetadata+"/tools/settings", "").is(404)
 
@@ -43,5 +45,15 @@ func TestOnlyWhatReadsNoCookieIsOpenToOtherOrigins(t *testing.T) {
 	}
 	for _, route := range []string{"POST /oauth/authorize", "POST " + agentPath, "GET /api/v1/apps"} {
 		s.do(s.OwnerKey, route, "", "Origin", origin).is(403, "Origin")
+	}
+}
+
+func TestOnlyABearerTokenIsCalledInvalid(t *testing.T) {
+	s := start(t)
+	for _, route := range []string{"POST " + agentPath, "GET /api/v1/me"} {
+		for authorization, want := range map[string]bool{"": false, "Basic YTpi": false, "bearer jfa_unknown": true} {
+			challenge := s.do("", route, "", "Authorization", authorization).is(401, "Bearer realm=").Header.Get("Www-Authenticate")
+			equal(t, route+" with "+authorization, strings.Contains(challenge, `error="invalid_token"`), want)
+		}
 	}
 }

@@ -109,7 +109,7 @@ func TestACodeWorksOnceForWhoeverAskedForIt(t *testing.T) {
 			{"code_verifier", strings.Repeat("a", 43), "invalid_grant"}, {"code_verifier", "", "invalid_grant"},
 			{"code", "jfc_other", "invalid_grant"}, {"code", "", "invalid_request"}, {"client_id", authserver.CommandLineID, "invalid_grant"},
 			{"redirect_uri", "http://localhost:1/callback", "invalid_grant"}, {"resource", s.URL + serverPath, "invalid_target"},
-			{"grant_type", "client_credentials", "unsupported_grant_type"},
+			{"grant_type", "client_credentials", "unsupported_grant_type"}, {"grant_type", "", "invalid_request"},
 		} {
 			s.post("/oauth/token", with(exchange, c[0], c[1])).is(400, c[2])
 		}
@@ -163,7 +163,8 @@ func TestEveryWayToEndAGrantEndsItsStreamAndTokens(t *testing.T) {
 		own := kit.APIAs[struct{ Items []authserver.App }](s.Jackfield, member.Key, "GET", "/apps", "").Items
 		equal(t, name+": the member's apps", len(own), 1)
 		s.do(member.Key, "DELETE /api/v1/apps/"+s.apps()[0].ID, "").is(403)
-		revoke(g, bystander.refresh)
+		revoke(g, "unknown")
+		s.post("/oauth/revoke", with(nil, "client_id", g.client, "token", bystander.refresh)).is(400, "invalid_grant", "another client")
 
 		end(member, g, own[0].ID)
 		<-ended
