@@ -5,13 +5,20 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/modelcontextprotocol/go-sdk/oauthex"
 )
 
 const (
 	maxScopes  = 200
 	maxAddress = 2048
+
+	maxChallengeItems = 100
+)
+
+// challengeItem is a scheme, or a parameter whose value is quoted or runs to the next comma. The SDK's parser
+// gives up a whole header at things that HTTP allows: an empty value such as realm="", or a space before =.
+var (
+	challengeItem = regexp.MustCompile(`([^\s,="]+)(\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^,"]*)))?`)
+	quotedPair    = regexp.MustCompile(`\\(.)`)
 )
 
 // Challenge is what a server said when it refused a request.
@@ -27,18 +34,20 @@ type Challenge struct {
 func ParseChallenge(values []string) (c Challenge) {
 	var bearer, dpop bool
 	for _, value := range values {
-		offers, _ := oauthex.ParseWWWAuthenticate([]string{value}) // Another value may be better.
-		for _, offer := range offers {
-			if offer.Scheme != "bearer" && offer.Scheme != "dpop" {
-				continue
+		scheme := ""
+		for _, item := range challengeItem.FindAllStringSubmatch(value, maxChallengeItems) {
+			name, text := strings.ToLower(item[1]), quotedPair.ReplaceAllString(item[3], "$1")+strings.TrimSpace(item[4])
+			switch {
+			case item[2] == "":
+				scheme, bearer, dpop = name, bearer || name == "bearer", dpop || name == "dpop"
+			case scheme != "bearer" && scheme != "dpop":
+			case name == "resource_metadata" && len(text) <= maxAddress:
+				c.Metadata = cmp.Or(c.Metadata, text)
+			case name == "scope":
+				c.Scopes = Union(c.Scopes, strings.Fields(text))
+			case name == "error":
+				c.LacksScope, c.WantsNonce = c.LacksScope || text == "insufficient_scope", c.WantsNonce || text == useNonce
 			}
-			bearer, dpop = bearer || offer.Scheme == "bearer", dpop || offer.Scheme == "dpop"
-			if metadata := offer.Params["resource_metadata"]; len(metadata) <= maxAddress {
-				c.Metadata = cmp.Or(c.Metadata, metadata)
-			}
-			c.Scopes = Union(c.Scopes, strings.Fields(offer.Params["scope"]))
-			c.LacksScope = c.LacksScope || offer.Params["error"] == "insufficient_scope"
-			c.WantsNonce = c.WantsNonce || offer.Params["error"] == useNonce
 		}
 	}
 	c.WantsDPoP = dpop && !bearer

@@ -46,6 +46,8 @@ func Ask(page *url.URL, g Grant, redirectURL, state string) (Pending, string) {
 	// Alone, it would take the place of the provider's default scopes.
 	if len(scopes) > 0 && slices.Contains(g.Provider.Scopes, offline) {
 		scopes = Union(scopes, []string{offline})
+	}
+	if slices.Contains(scopes, offline) {
 		query.Set("prompt", "consent") // OpenID Connect ignores the scope without it.
 	}
 	for name, value := range g.Options.AuthorizeParams {

@@ -1,6 +1,7 @@
 package oauth
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"regexp"
@@ -67,6 +68,7 @@ func (n *Network) Discover(ctx context.Context, c Challenge, confirmed string) (
 	// In revision 2025-03-26 a server is its own provider.
 	origin := n.origin()
 	offer.Resource = n.server.String()
+	confirmed = cmp.Or(confirmed, origin+"/") // Nothing listed an issuer, and RFC 8414 puts both spellings' metadata at one address.
 	switch _, err := find(origin); {
 	case err == nil:
 		return offer, nil

@@ -112,6 +112,9 @@ func (n *Network) identityAssertion(ctx context.Context, g *Grant) (string, erro
 	form.Set("audience", g.Provider.Issuer)
 	g.addTarget(form, g.Scopes)
 	token, err := n.requestToken(ctx, Exchanging, &Grant{Provider: identity, Client: g.Options.IdentityClient}, form)
+	if err == nil && token.IssuedType != form.Get("requested_token_type") { // Any other token is not for the server's provider to see.
+		return "", fail(Exchanging, Unusable, "the identity provider gave something other than an identity assertion")
+	}
 	return token.Access, err
 }
 

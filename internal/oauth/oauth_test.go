@@ -308,3 +308,48 @@ func TestALaterProviderIsTriedWhenTheFirstIsUnusable(t *testing.T) {
 	equal(t, "error", err, nil)
 	equal(t, "issuer", g.Provider.Issuer, provider)
 }
+
+func TestAServerThatIsItsOwnProviderMayEndItsIssuerWithASlash(t *testing.T) {
+	w := newWeb(t, pages{server + rfc8414: metadata(server + "/")})
+	offer, err := w.network(t, server+"/mcp", false).Discover(t.Context(), oauth.Challenge{}, "")
+	equal(t, "error", err, nil)
+	equal(t, "issuer", offer.Provider.Issuer, server+"/")
+
+	w = newWeb(t, pages{server + resource: listing(server, server), server + rfc8414: metadata(server + "/")})
+	_, err = w.network(t, server+"/mcp", false).Discover(t.Context(), oauth.Challenge{}, "")
+	failsWith(t, err, oauth.FindingProvider, oauth.OtherIssuer, "can confirm")
+}
+
+func TestOfflineAccessIsAlwaysAskedForWithAPrompt(t *testing.T) {
+	offline := []string{"offline_access"}
+	for _, c := range []struct {
+		asked, listed []string
+		want          [2]string
+	}{
+		{[]string{"a"}, offline, [2]string{"a offline_access", "consent"}}, {offline, nil, [2]string{"offline_access", "consent"}},
+		{[]string{"a"}, nil, [2]string{"a", ""}}, {nil, offline, [2]string{}},
+	} {
+		_, address := oauth.Ask(new(url.URL), oauth.Grant{Scopes: c.asked, Provider: oauth.Provider{Scopes: c.listed}}, "", "")
+		query, _ := url.ParseQuery(strings.TrimPrefix(address, "?"))
+		equal(t, "scope and prompt", [2]string{query.Get("scope"), query.Get("prompt")}, c.want)
+	}
+}
+
+func TestOnlyAnAssertionOfTheIdentityProvidersGoesToTheServers(t *testing.T) {
+	const company = "https://idp.example.com"
+	for issued, isPassedOn := range map[string]bool{"id-jag": true, "access_token": false} {
+		w := newWeb(t, honest(pages{
+			company + rfc8414:  metadata(company, "token_endpoint", company+"/token"),
+			company + "/token": object{"access_token": "given", "issued_token_type": "urn:ietf:params:oauth:token-type:" + issued},
+		}))
+		g, err := w.network(t, server+"/mcp", false).Renew(t.Context(), oauth.Grant{
+			Provider: oauth.Provider{Issuer: provider, Token: provider + "/token"},
+			Options:  oauth.Options{GrantType: oauth.TokenExchange, SubjectToken: "subject", IdentityIssuer: company},
+		})
+		if equal(t, issued+" is passed on", slices.Contains(w.asked, provider+"/token"), isPassedOn); isPassedOn {
+			equal(t, "the token", g.Token.Access, "token")
+		} else {
+			failsWith(t, err, oauth.Exchanging, oauth.Unusable, "other than an identity assertion")
+		}
+	}
+}

@@ -13,12 +13,17 @@ import (
 
 func TestChallengesAreRead(t *testing.T) {
 	for header, want := range map[string]Challenge{
-		`Bearer resource_metadata="https://a/b", scope="x y x"`:             {Metadata: "https://a/b", Scopes: []string{"x", "y"}},
-		`Basic realm="a, b", bearer error=insufficient_scope, scope="more"`: {Scopes: []string{"more"}, LacksScope: true},
-		`DPoP error="use_dpop_nonce"`:                                       {WantsDPoP: true, WantsNonce: true},
-		`DPoP algs="ES256", Bearer realm="a"`:                               {},
-		`Basic scope="x"`:                                                   {},
-		`Bearer resource_metadata="unterminated`:                            {},
+		`Bearer resource_metadata="https://a/b", scope="x y x"`:                    {Metadata: "https://a/b", Scopes: []string{"x", "y"}},
+		`Basic realm="a, b", bearer error=insufficient_scope, scope="more"`:        {Scopes: []string{"more"}, LacksScope: true},
+		`DPoP error="use_dpop_nonce"`:                                              {WantsDPoP: true, WantsNonce: true},
+		`DPoP algs="ES256", Bearer realm="a"`:                                      {},
+		`Bearer realm="", resource_metadata="https://a/b", scope=""`:               {Metadata: "https://a/b"},
+		`Negotiate a/b+c==, Bearer realm="a", Scope = "x"`:                         {Scopes: []string{"x"}},
+		`Bearer realm="a\\", error_description="no \"DPoP\", scope=y", scope="\x"`: {Scopes: []string{"x"}},
+		`Bearer resource_metadata=https://a/b?c=d , scope=x`:                       {Metadata: "https://a/b?c=d", Scopes: []string{"x"}},
+		`Bearer, Basic realm="a", scope="x"`:                                       {},
+		`Basic scope="x"`:                                                          {},
+		`Bearer resource_metadata="unterminated`:                                   {},
 	} {
 		if diff := cmp.Diff(want, ParseChallenge([]string{header})); diff != "" {
 			t.Errorf("%s:\n%s", header, diff)

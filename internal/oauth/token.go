@@ -22,6 +22,8 @@ type Token struct {
 	Serial    int64     `json:"serial"`          // counts the grant's renewals
 	IssuedAt  time.Time `json:"issued_at"`
 	ExpiresAt time.Time `json:"expires_at,omitzero"`
+
+	IssuedType string `json:"-"` // what an exchange says that it gave (RFC 8693)
 }
 
 // RenewAt is a while before the token expires, or zero if it does not.
@@ -48,6 +50,7 @@ type tokenReply struct {
 	Refresh   string  `json:"refresh_token"`
 	Type      string  `json:"token_type"`
 	Scope     string  `json:"scope"`
+	Issued    string  `json:"issued_token_type"`
 	ExpiresIn seconds `json:"expires_in"`
 	Error     any     `json:"error"`
 	// User is where Slack puts a person's token.
@@ -83,7 +86,7 @@ func readToken(step Step, r reply, asked time.Time) (Token, error) {
 	case !sendable.MatchString(t.Access):
 		return Token{}, fail(step, Unusable, "the answer holds no token")
 	}
-	token := Token{Access: t.Access, Refresh: t.Refresh, Scope: t.Scope, Bound: strings.EqualFold(t.Type, "DPoP"), IssuedAt: asked}
+	token := Token{Access: t.Access, Refresh: t.Refresh, Scope: t.Scope, Bound: strings.EqualFold(t.Type, "DPoP"), IssuedAt: asked, IssuedType: t.Issued}
 	if t.ExpiresIn > 0 {
 		token.ExpiresAt = asked.Add(time.Duration(t.ExpiresIn) * time.Second)
 	}
