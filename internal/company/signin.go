@@ -151,10 +151,10 @@ func (s *Service) redeem(ctx context.Context, p Provider, t ticket, query url.Va
 	switch {
 	case err != nil:
 		return claimed{}, err
+	case (query.Has("iss") || r.SendsIssuer) && !slices.Equal(query["iss"], []string{p.Issuer}): // RFC 9207, which covers errors too
+		return claimed{}, BadToken
 	case query.Get("code") == "":
 		return claimed{}, Denied
-	case (query.Has("iss") || r.SendsIssuer) && query.Get("iss") != p.Issuer: // RFC 9207
-		return claimed{}, BadToken
 	}
 	client := s.client(p, r)
 	if p.HasSecret {
@@ -174,7 +174,11 @@ func (s *Service) redeem(ctx context.Context, p Provider, t ticket, query url.Va
 	raw, _ := tokens.Extra("id_token").(string)
 	idToken, err := r.Verifier(&oidc.Config{ClientID: p.ClientID}).Verify(ctx, raw)
 	var said claims
-	if err != nil || idToken.Nonce != t.Nonce || idToken.Claims(&said) != nil || !isSubject(idToken.Subject) || said.has("azp") && said.text("azp") != p.ClientID {
+	if err != nil || idToken.Nonce != t.Nonce || idToken.Claims(&said) != nil || !isSubject(idToken.Subject) {
+		return claimed{}, BadToken
+	}
+	// The library takes any further audiences. We trust them only in a token that says it was issued to us.
+	if (said.has("azp") || len(idToken.Audience) > 1) && said.text("azp") != p.ClientID {
 		return claimed{}, BadToken
 	}
 

@@ -134,12 +134,14 @@ func (s *Service) accept(ctx context.Context, raw, resource string) (acceptedTok
 	return acceptedToken{identity.RefOf(h.KeyID), until}, nil
 }
 
-// isAccessToken wants a sign of one (RFC 9068's type, or a scope), and none of an ID token or
-// a logout token. It refuses a token that is bound to a key, since no proof of that is checked.
+// isAccessToken wants a sign of one (RFC 9068's type, or a scope), and none of an ID token or of another
+// type of JWT, such as an identity assertion, which has a scope too.
+// It refuses a token that is bound to a key, since no proof of that is checked.
 func isAccessToken(header jose.Header, said claims) bool {
 	kind, _ := header.ExtraHeaders[jose.HeaderType].(string)
-	isTyped := strings.TrimPrefix(strings.ToLower(kind), "application/") == "at+jwt"
-	return (isTyped || said.has("scope") || said.has("scp")) && !slices.ContainsFunc([]string{"nonce", "at_hash", "events", "cnf"}, said.has)
+	kind = strings.TrimPrefix(strings.ToLower(kind), "application/")
+	hasSign := kind == "at+jwt" || !strings.HasSuffix(kind, "+jwt") && (said.has("scope") || said.has("scp"))
+	return hasSign && !slices.ContainsFunc([]string{"nonce", "at_hash", "events", "cnf"}, said.has)
 }
 
 // insertKey makes the row for a member's first token. It finds them again: the settings may have changed meanwhile.

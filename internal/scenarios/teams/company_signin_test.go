@@ -50,17 +50,20 @@ func TestASignInIsBoundToItsBrowserAndItsProvider(t *testing.T) {
 	for what, claims := range map[string]object{
 		"nonce": {"nonce": "other"}, "audience": {"aud": "other"}, "issuer": {"iss": "https://other.example"}, "party": {"azp": "other"},
 		"expiry": {"exp": time.Now().Add(-time.Hour).Unix()}, "subject": {"sub": ""}, "user info": {"email": nil, "userinfo": object{"sub": "other"}},
+		"further audience": {"aud": []string{kit.ProviderClientID, "other"}},
 	} {
 		equal(t, "a wrong "+what, f.signsIn(employee("ann", claims)), "bad_token")
 	}
 	for _, c := range []struct{ old, new, want string }{
 		{"state=", "state=x", "expired"}, {"iss=", "iss=x", "bad_token"}, {"iss=", "x=", "bad_token"}, {"code=", "code=x", "bad_client"}, {"code=", "error=", "denied"},
-		{f.orgID, f.connectProvider(f.owner.found("Other"), nil).orgID, "expired"},
+		{"code=", "iss=x&error=", "bad_token"}, {f.orgID, f.connectProvider(f.owner.found("Other"), nil).orgID, "expired"},
 	} {
 		b := f.newTab()
 		equal(t, c.old+" altered", b.arrive(strings.Replace(b.approach(employee("ann")), c.old, c.new, 1)), c.want)
 	}
 	equal(t, "members so far", f.owner.roleOf("ann"), "")
+	equal(t, "a further audience, in a token issued to us",
+		f.signsIn(employee("bob", object{"aud": []string{kit.ProviderClientID, "other"}, "azp": kit.ProviderClientID})), admitted)
 
 	b, thief := f.newTab(), f.newTab()
 	callback := b.approach(employee("ann"))

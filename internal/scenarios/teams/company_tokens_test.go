@@ -40,6 +40,7 @@ func TestAProvidersAccessTokensNeedOurAudience(t *testing.T) {
 		"bound to a key":   f.holding("ann", object{"cnf": object{"jkt": "x"}}).key,
 		"an ID token":      f.provider.Sign("JWT", ours),
 		"one with a scope": f.provider.Sign("JWT", ours, object{"scope": "openid", "nonce": "n"}),
+		"an assertion":     f.provider.Sign("oauth-id-jag+jwt", ours, object{"scope": "mcp"}),
 		"another's key":    forger.Sign("at+jwt", ours, object{"iss": f.provider.Issuer}),
 		"another issuer":   forger.Sign("at+jwt", ours),
 		"not a token":      "eyJ.x.y",
