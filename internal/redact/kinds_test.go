@@ -16,6 +16,8 @@ var examples = map[redact.Kind][]string{
 		"sk_live_" + strings.Repeat("4eC", 8), "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2lnbmF0dXJl",
 		"xoxe-" + "1-" + strings.Repeat("A1", 73), "doo_v1_" + strings.Repeat("a1", 32), "shppa_" + strings.Repeat("a1", 16), "rk_prod_" + strings.Repeat("4eC", 8),
 		"hvb." + strings.Repeat("a1B", 46), "hooks.slack.com/" + "triggers/T0/1/" + strings.Repeat("a1", 16),
+		"gsk_" + strings.Repeat("a1Bc", 13), "r8_" + strings.Repeat("a1B-c2D_e", 4) + "f", "sbp_" + strings.Repeat("a1", 20), "whsec_" + strings.Repeat("a1+B/c2D", 5) + "e3E=",
+		"GOCSPX-" + strings.Repeat("a1B-c_D", 4), "xai-" + strings.Repeat("a1B_c", 16), "ya29." + strings.Repeat("a1B-c_D", 20),
 	},
 	redact.PrivateKey: {"-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n\nMIIB+w/A==\n-----END RSA PRIVATE KEY-----", "-----BEGIN PRIVATE KEY-----\nMIIB\nAAAA"},
 	redact.Email:      {"ann@example.com", "o'neil+tag@mail.example.co.uk", "łukasz@żółw.pl"},

@@ -16,11 +16,12 @@ type tokenFormat struct {
 var tokenFormats = func() (byInitial [256][]tokenFormat) {
 	for _, f := range []tokenFormat{
 		{"AKIA ASIA", 16, ""}, // AWS
-		{"ghp_ gho_ ghu_ ghs_ ghr_ npm_ hf_ gsk_ r8_", 30, ""},
-		{"github_pat_ sbp_ dop_v1_ doo_v1_ dor_v1_ lin_api_ ntn_ shpat_ shpss_ shpca_ shppa_ whsec_", 30, "_"},
+		{"ghp_ gho_ ghu_ ghs_ ghr_ npm_ hf_ gsk_", 30, ""},
+		{"github_pat_ sbp_ dop_v1_ doo_v1_ dor_v1_ lin_api_ ntn_ shpat_ shpss_ shpca_ shppa_", 30, "_"},
+		{"whsec_", 30, "+/="}, // Standard Webhooks writes it in base64.
 		{"sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_", 16, ""}, // Stripe
 		{"glpat- glrt- xoxb- xoxp- xoxa- xoxe- xoxr- xoxs- xapp- GOCSPX-", 20, "_-"},
-		{"sk- AIza pypi- xai-", 30, "_-"},
+		{"sk- AIza pypi- xai- r8_", 30, "_-"},
 		{"ya29. SG. hvs. hvb. eyJ", 30, "_-."}, // The last is a JSON Web Token.
 		{"hooks.slack.com/services/ hooks.slack.com/workflows/ hooks.slack.com/triggers/", 30, "/"},
 	} {
