@@ -2,7 +2,9 @@ package provider_test
 
 import (
 	"encoding/base64"
+	"encoding/binary"
 	"encoding/json"
+	"hash/crc32"
 	"slices"
 	"strings"
 	"testing"
@@ -180,6 +182,17 @@ func imagesIn(r scripted.Request) (n int) {
 	return n
 }
 
+// pictureHeader is a PNG that only claims a size, since encoding so many pixels is slow.
+func pictureHeader(width, height uint32) model.Part {
+	p := picture(1)
+	data, _ := base64.StdEncoding.DecodeString(p.Data)
+	binary.BigEndian.PutUint32(data[16:], width)
+	binary.BigEndian.PutUint32(data[20:], height)
+	binary.BigEndian.PutUint32(data[29:], crc32.ChecksumIEEE(data[12:29]))
+	p.Data = base64.StdEncoding.EncodeToString(data)
+	return p
+}
+
 func TestImagesReachAModelThatTakesThem(t *testing.T) {
 	everyProvider(t, func(t *testing.T, c *talk) {
 		c.step(scripted.Reply{Calls: []scripted.Call{{Tool: "shoot"}, {Tool: "shoot"}}})
@@ -207,6 +220,12 @@ func TestImagesReachAModelThatTakesThem(t *testing.T) {
 		}
 		sent(0, "cannot be read", model.Part{Kind: model.Image, MediaType: "image/png", Data: "%%%"})
 		sent(0, "too large", picture(8001))
+		sent(2, "image/png", pictureHeader(6400, 4800))
+		if pastPatches := pictureHeader(6400, 4801); c.endpoint.Provider == model.OpenAI {
+			sent(0, "too large", pastPatches)
+		} else {
+			sent(2, "image/png", pastPatches)
+		}
 		sent(20, "too many", slices.Repeat([]model.Part{good}, 11)...)
 		c.endpoint.TakesImages = false
 		sent(0, "takes no images", good)

@@ -21,6 +21,12 @@ const (
 	maxImageSide  = 8000
 )
 
+// isPastPatches reports whether OpenAI refuses an image of this size: its latest models do not scale one down.
+func isPastPatches(size image.Config) bool {
+	const side, most = 32, 30_000
+	return ((size.Width+side-1)/side)*((size.Height+side-1)/side) > most
+}
+
 func isImage(p model.Part) bool { return p.Kind == model.Image }
 
 func dataURL(p model.Part) string { return "data:" + p.MediaType + ";base64," + p.Data }
@@ -71,7 +77,7 @@ func (d *driver) inspect(p model.Part) (_ model.Part, problem string) {
 	}
 	if size, _, err := image.DecodeConfig(bytes.NewReader(data)); err != nil {
 		return p, "it cannot be read"
-	} else if max(size.Width, size.Height) > maxImageSide {
+	} else if max(size.Width, size.Height) > maxImageSide || d.Provider == model.OpenAI && isPastPatches(size) {
 		return p, "it is too large"
 	}
 	return p, ""
