@@ -16,24 +16,6 @@ import (
 	"github.com/jackfield-mcp/jackfield/bench/internal/mcpload"
 )
 
-// nginxFrame goes around the site that is shipped.
-const nginxFrame = `
-daemon off;
-master_process off;
-pid nginx.pid;
-lock_file nginx.lock;
-events { worker_connections 1024; }
-http {
-	access_log off;
-	client_body_temp_path body;
-	proxy_temp_path proxy;
-	fastcgi_temp_path fastcgi;
-	uwsgi_temp_path uwsgi;
-	scgi_temp_path scgi;
-	%s
-}
-`
-
 var tlsLines = regexp.MustCompile(`(?m)^\s*ssl_.*$`)
 
 // fleet is the replicas of a deployment, and the address at which hosts reach them.
@@ -59,8 +41,6 @@ func (t *trial) deployFleet(d deployment) fleet {
 
 // startNginx uses deploy/nginx.conf, with other addresses and without TLS.
 func (t *trial) startNginx(addr string, replicas []*jackfield) {
-	nginx, err := child.FindNginx()
-	t.must(err)
 	goMod, err := exec.Command("go", "env", "GOMOD").Output()
 	t.must(err)
 	shipped, err := os.ReadFile(filepath.Join(filepath.Dir(strings.TrimSpace(string(goMod))), "deploy", "nginx.conf"))
@@ -72,9 +52,9 @@ func (t *trial) startNginx(addr string, replicas []*jackfield) {
 		t.must(unless(strings.Contains(site, example), "deploy/nginx.conf no longer has %q", example))
 		site = strings.ReplaceAll(site, example, ours)
 	}
-	config := filepath.Join(t.dir, "nginx.conf")
-	t.must(os.WriteFile(config, fmt.Appendf(nil, nginxFrame, site), 0o600))
-	t.must(t.start(exec.Command(nginx, "-p", t.dir, "-c", config, "-e", "stderr")).AwaitListening(t.ctx, addr))
+	nginx, err := child.Nginx(t.dir, site)
+	t.must(err)
+	t.must(t.start(nginx).AwaitListening(t.ctx, addr))
 }
 
 // each fails unless the check comes to hold for every replica.

@@ -2,7 +2,6 @@ package child
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -25,17 +24,6 @@ func Build(ctx context.Context, dir string, commands ...string) error {
 		return fmt.Errorf("go build: %w\n%s", err, output)
 	}
 	return nil
-}
-
-// FindNginx returns the path of nginx.
-func FindNginx() (string, error) {
-	// Debian installs it outside an ordinary user's PATH.
-	for _, name := range []string{"nginx", "/usr/sbin/nginx"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
-		}
-	}
-	return "", errors.New("nginx is not installed")
 }
 
 // Environment is this process's, without Jackfield's settings: the user's own could point at a real database.
