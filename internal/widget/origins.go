@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/idna"
 
@@ -55,6 +56,9 @@ func parseOrigin(text string) (origin string, ok bool) {
 func parseHost(name string) (host string, ok bool) {
 	if address, err := netip.ParseAddr(name); err == nil && address.Is6() {
 		return "[" + address.String() + "]", address.Zone() == ""
+	}
+	if !utf8.ValidString(name) { // The library would encode a replacement character.
+		return "", false
 	}
 	host, err := hostNames.ToASCII(name)
 	return host, err == nil && host != "" && strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789-_.") == ""

@@ -16,6 +16,7 @@ var originCases = map[string]string{
 	"": "", "*": "", "null": "", "example.com": "", "https://": "", "https://*.example.com": "", "https://example.com/shop": "", "https://example.com?a": "",
 	"https://user@example.com": "", "ftp://example.com": "", "file:///index.html": "", "https:example.com": "", "https://example.com:70000": "",
 	"https://a.example,https://b.example": "", "https://a..example": "", "http://[fe80::1%25eth0]": "", "https://a\x00b": "", "https://a<b.example": "",
+	"http://a\x98.example": "", "http://a%98.example": "",
 }
 
 func TestAnOriginIsKeptAsABrowserSendsIt(t *testing.T) {
