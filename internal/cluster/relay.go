@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httputil"
+	"sync"
 )
 
 // clientHeader has the address from which a relayed request came to the first replica.
@@ -27,6 +28,16 @@ type roundTripper func(*http.Request) (*http.Response, error)
 
 func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
 
+// copyBuffers spares each relayed request an allocation larger than all its others.
+type copyBuffers struct{}
+
+type copyBuffer [8 << 10]byte
+
+var spareBuffers = sync.Pool{New: func() any { return new(copyBuffer) }}
+
+func (copyBuffers) Get() []byte  { return spareBuffers.Get().(*copyBuffer)[:] }
+func (copyBuffers) Put(b []byte) { spareBuffers.Put((*copyBuffer)(b)) }
+
 // Relay has another replica serve a request whose body has been read, and streams the response. After an error nothing
 // has been written, and unless it is ErrUnreachable the request may have been served. A response that breaks off aborts the handler.
 func (n *Node) Relay(w http.ResponseWriter, r *http.Request, id string, body []byte) (err error) {
@@ -43,6 +54,7 @@ func (n *Node) Relay(w http.ResponseWriter, r *http.Request, id string, body []b
 				p.Out.Body, _ = p.Out.GetBody()
 			}
 		},
+		BufferPool:   copyBuffers{},
 		Transport:    roundTripper(func(r *http.Request) (*http.Response, error) { return n.roundTrip(r, id) }),
 		ErrorHandler: func(_ http.ResponseWriter, _ *http.Request, failure error) { err = failure },
 		ErrorLog:     slog.NewLogLogger(slog.DiscardHandler, slog.LevelDebug),
