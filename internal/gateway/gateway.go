@@ -19,6 +19,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
 	"github.com/jackfield-mcp/jackfield/internal/seat"
+	"github.com/jackfield-mcp/jackfield/internal/timing"
 	"github.com/jackfield-mcp/jackfield/internal/toolset"
 	"github.com/jackfield-mcp/jackfield/internal/vault"
 	"github.com/jackfield-mcp/jackfield/internal/wire"
@@ -90,18 +91,11 @@ func (g *Gateway) Close() {
 func (g *Gateway) Sessions() int { return g.sessions.count() }
 
 func (g *Gateway) expire() {
-	ticker := time.NewTicker(min(g.IdleTimeout/4, 15*time.Second))
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ticker.C:
-			g.sessions.expire(g.IdleTimeout)
-			g.hosts.expire(g.IdleTimeout)
-			g.tendShelf()
-		case <-g.life.Done():
-			return
-		}
-	}
+	timing.AfterEach(g.life, min(g.IdleTimeout/4, 15*time.Second), func(context.Context) {
+		g.sessions.expire(g.IdleTimeout)
+		g.hosts.expire(g.IdleTimeout)
+		g.tendShelf()
+	})
 }
 
 // Serve answers one HTTP request to an endpoint.
