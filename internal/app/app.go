@@ -215,8 +215,8 @@ func (a *App) connect() {
 	checks := a.makeChecks()
 	a.keepSeats()
 	a.Path = call.NewPath(call.Options{
-		Toolsets: a.Toolsets, Log: a.Log, DB: a.db, Vault: a.vault, Logger: a.logger, Observe: a.metrics.observe, Tracer: a.tracer,
-		IdleTimeout: s.CallTimeout, TotalTimeout: s.MaxCallTime, InputTimeout: s.InputTimeout,
+		Directory: a.Directory, Toolsets: a.Toolsets, Log: a.Log, DB: a.db, Vault: a.vault, Logger: a.logger, Observe: a.metrics.observe, Tracer: a.tracer,
+		IdleTimeout: s.CallTimeout, TotalTimeout: s.MaxCallTime, InputTimeout: s.InputTimeout, MaxOpenCalls: s.MaxOpenCalls,
 		Checks: checks, Approvals: a.Approvals, ApprovalWait: s.ApprovalWait, Node: a.node, Seats: a.seats,
 	})
 	a.Directory.KeyEnded = a.Path.CancelRevoked

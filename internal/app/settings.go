@@ -76,6 +76,7 @@ type Settings struct {
 	MaxDocumentBytes int
 	MaxListEntries   int
 	MaxListBytes     int
+	MaxOpenCalls     int
 
 	ConnectTimeout time.Duration
 	ProbeTimeout   time.Duration
@@ -103,8 +104,8 @@ func Defaults() Settings {
 	return Settings{
 		Listen: "127.0.0.1:7400", Data: filepath.Join(xdg.DataHome, "jackfield"),
 		NameBudget: 48, Message: wire.DefaultLimits, MaxBodyBytes: 1 << 20, MaxListEntries: 10_000, MaxListBytes: 32 << 20,
-		MaxDocumentBytes: 50 << 20,
-		ConnectTimeout:   3 * time.Second, ProbeTimeout: 10 * time.Second, StartTimeout: time.Minute,
+		MaxDocumentBytes: 50 << 20, MaxOpenCalls: 2000,
+		ConnectTimeout: 3 * time.Second, ProbeTimeout: 10 * time.Second, StartTimeout: time.Minute,
 		CallTimeout: 2 * time.Minute, MaxCallTime: time.Hour, InputTimeout: 15 * time.Minute,
 		IdleTimeout: 30 * time.Minute, DrainTimeout: 25 * time.Second, KeepAlive: 15 * time.Second,
 		ApprovalWait: 45 * time.Second, RunWait: 50 * time.Second, ApprovalLife: 72 * time.Hour, StaleAfter: 2 * time.Minute,
@@ -133,7 +134,7 @@ func (s *Settings) check() error {
 		return fmt.Errorf("--name-budget must be from %d to %d", toolset.MinNameBudget, maxNameBudget)
 	case s.Message.Depth > maxDepth:
 		return fmt.Errorf("--max-message-depth must be at most %d", maxDepth)
-	case min(s.Message.Bytes, s.Message.Depth, s.MaxBodyBytes, s.MaxDocumentBytes, s.MaxListEntries, s.MaxListBytes) < 1:
+	case min(s.Message.Bytes, s.Message.Depth, s.MaxBodyBytes, s.MaxDocumentBytes, s.MaxListEntries, s.MaxListBytes, s.MaxOpenCalls) < 1:
 		return errors.New("every limit must be positive")
 	case min(s.ConnectTimeout, s.ProbeTimeout, s.StartTimeout, s.CallTimeout, s.MaxCallTime, s.InputTimeout, s.IdleTimeout,
 		s.DrainTimeout, s.KeepAlive, s.OutageGrace, s.NoticeRetry, s.RefreshGrace) < time.Millisecond:

@@ -67,7 +67,7 @@ func (j *job) checkTask(ctx context.Context, task wire.Object) wire.Object {
 // checkTaskUpdate is for a subscription, which outlasts the settings that it began under.
 func (j *job) checkTaskUpdate(task wire.Object) (_ wire.Object, ok bool) {
 	now, caller, ctx := *j, *j.caller, j.caller.Actor.Life()
-	actor, err := j.path.Approvals.Directory.Current(ctx, caller.Actor)
+	actor, err := j.path.Directory.Current(ctx, caller.Actor)
 	if err != nil {
 		return nil, false
 	}

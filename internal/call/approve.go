@@ -98,7 +98,7 @@ func (j *job) spend(ctx context.Context, a approval.Approval) *wire.Message {
 func (j *job) beginAgain(ctx context.Context, a approval.Approval) *wire.Message {
 	caller, again := *j.caller, &job{path: j.path, method: j.method, asked: j.asked, span: j.span, awaited: &a}
 	var err error
-	if caller.Actor, err = j.path.Approvals.Directory.Current(ctx, caller.Actor); err == nil {
+	if caller.Actor, err = j.path.Directory.Current(ctx, caller.Actor); err == nil {
 		again.caller = &caller
 		again.toolset, err = j.path.Toolsets.For(ctx, caller.Actor, j.toolset.Scope, caller.Caller)
 	}

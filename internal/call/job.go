@@ -80,6 +80,11 @@ func (j *job) forward(ctx context.Context) *wire.Message {
 	if j.state.Handle != "" {
 		return j.resume(ctx)
 	}
+	member, weight := j.caller.Actor.MemberID, j.weight()
+	if !j.path.open.enter(member, weight, j.path.MaxOpenCalls) {
+		return j.tooManyOpen()
+	}
+	defer j.path.open.leave(member, weight)
 	if j.tool != nil {
 		if response := j.clear(ctx); response != nil {
 			return response

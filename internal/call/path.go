@@ -63,6 +63,7 @@ func (c *Caller) stateless() bool { return c.Revision == wire.Stateless }
 
 // Options configure a Path.
 type Options struct {
+	Directory *identity.Directory
 	Toolsets  *toolset.Resolver
 	Log       *audit.Log
 	DB        *db.DB
@@ -76,6 +77,7 @@ type Options struct {
 	// Observe is told of each tool call that has ended; c is nil if no tool was found.
 	Observe func(c *connection.Connection, outcome audit.Outcome, took time.Duration)
 
+	MaxOpenCalls int           // of one member
 	IdleTimeout  time.Duration // without progress
 	TotalTimeout time.Duration
 	InputTimeout time.Duration // for a stateless host to come back with its answers
@@ -86,6 +88,7 @@ type Options struct {
 type Path struct {
 	Options
 	arguments *vault.Digester
+	open      openCalls
 	parking   parking
 	tickets   tickets
 	rests     overflow.Store
@@ -105,6 +108,7 @@ func NewPath(o Options) *Path {
 	p := &Path{
 		Options: o, arguments: o.Vault.Digester("arguments"), running: map[*relay]struct{}{}, draining: make(chan struct{}),
 		instance: "req_" + strings.ToLower(rand.Text()[:8]), parking: parking{byHandle: map[string]*parked{}, byMember: map[string]int{}},
+		open: openCalls{byMember: map[string]int{}},
 	}
 	p.answerPeers()
 	return p

@@ -62,7 +62,7 @@ func (p *Path) onceForPeer(ctx context.Context, q singleForPeer) (outcome single
 		caller *Caller
 		t      *toolset.Toolset
 	)
-	if actor, err = p.Approvals.Directory.Acting(ctx, q.OrgID, q.KeyID); err == nil {
+	if actor, err = p.Directory.Acting(ctx, q.OrgID, q.KeyID); err == nil {
 		caller = q.Single.caller(actor)
 		defer caller.Host.Leave()
 		t, err = p.Toolsets.For(ctx, actor, q.Single.Scope, caller.Caller)

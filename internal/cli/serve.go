@@ -83,6 +83,7 @@ func addServeFlags(f *pflag.FlagSet, s *app.Settings) {
 	f.StringVar(&s.Mail.Username, "smtp-username", "", "login at the mail server; its password is JACKFIELD_SMTP_PASSWORD")
 	f.IntVar(&s.NameBudget, "name-budget", s.NameBudget, "longest name of a tool on an agent's endpoint")
 	f.IntVar(&s.Message.Bytes, "max-message-bytes", s.Message.Bytes, "largest MCP message")
+	f.IntVar(&s.MaxOpenCalls, "max-open-calls", s.MaxOpenCalls, "most calls that one member may have under way")
 	f.IntVar(&s.Message.Depth, "max-message-depth", s.Message.Depth, "deepest nesting in an MCP message")
 	f.IntVar(&s.MaxBodyBytes, "max-body-bytes", s.MaxBodyBytes, "largest REST body")
 	f.IntVar(&s.MaxDocumentBytes, "max-document-bytes", s.MaxDocumentBytes, "largest file for a knowledge base")
