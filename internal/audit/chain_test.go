@@ -109,7 +109,7 @@ func TestTamperingIsFoundAndNamed(t *testing.T) {
 		"the tail of calls":  {`DELETE FROM call_outcomes WHERE call_id = ` + c + `; DELETE FROM audit_links WHERE` + lastLink, "cut_tail"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := open(t, dbtest.Location(t))
+			f := open(t, dbtest.Migrated(t))
 			names := f.history(t)
 			checkpoint, err := f.Checkpoint(t.Context(), org)
 			must(t, err)
@@ -140,7 +140,7 @@ func TestTamperingIsFoundAndNamed(t *testing.T) {
 }
 
 func TestCutTailShowsAfterTheChainHasGrownAgain(t *testing.T) {
-	f := open(t, dbtest.Location(t))
+	f := open(t, dbtest.Migrated(t))
 	f.history(t)
 	checkpoint := f.wantIntact(t, org, "").Checkpoint
 	f.exec(t, `DELETE FROM audit_events WHERE org_id = 'org_a' AND action = 'z'`)
@@ -154,7 +154,7 @@ func TestCutTailShowsAfterTheChainHasGrownAgain(t *testing.T) {
 }
 
 func TestChainNeedsItsKey(t *testing.T) {
-	f := open(t, dbtest.Location(t))
+	f := open(t, dbtest.Migrated(t))
 	f.history(t)
 	v, err := audit.NewChain(newVault(t, 1)).Verify(t.Context(), f.db, org, "")
 	if must(t, err); v.Intact || v.Findings[0].Damage != audit.BrokenLink {
@@ -163,7 +163,7 @@ func TestChainNeedsItsKey(t *testing.T) {
 }
 
 func TestManyInsertedRowsAreAllCounted(t *testing.T) {
-	f := open(t, dbtest.Location(t))
+	f := open(t, dbtest.Migrated(t))
 	f.history(t)
 	f.exec(t, `WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 5000)
 		INSERT INTO audit_events SELECT 'evt_' || i, 'org_a', 1, '', '', 'w', '', '{}' FROM n`)
@@ -174,7 +174,7 @@ func TestManyInsertedRowsAreAllCounted(t *testing.T) {
 
 func TestTwoWritersShareOneChain(t *testing.T) {
 	const each = 15
-	at := dbtest.Location(t)
+	at := dbtest.Migrated(t)
 	writers := []fixture{open(t, at), open(t, at)}
 	var work sync.WaitGroup
 	for n, f := range writers {
@@ -200,7 +200,7 @@ func TestTwoWritersShareOneChain(t *testing.T) {
 }
 
 func TestBadCheckpointsAreRefused(t *testing.T) {
-	f := open(t, dbtest.Location(t))
+	f := open(t, dbtest.Migrated(t))
 	f.history(t)
 	good := f.wantIntact(t, org, "").Checkpoint
 	bad := []string{f.wantIntact(t, otherOrg, "").Checkpoint, good + "0", "org_a.1-.0-", "org_a.99999999999999999999-.0-"}

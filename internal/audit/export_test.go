@@ -29,7 +29,7 @@ func written(t *testing.T, export audit.Export, err error) string {
 
 func TestExportHasTheSelectedCallsInOrder(t *testing.T) {
 	const calls = 3000 // Ours fill two pages exactly.
-	f, start := open(t, dbtest.Location(t)), time.Now().Truncate(time.Second)
+	f, start := open(t, dbtest.Migrated(t)), time.Now().Truncate(time.Second)
 	for i := range calls {
 		c := newCall(fmt.Sprint(i))
 		c.Started, c.OrgID, c.Tool = start.Add(time.Duration(i)*time.Millisecond), []string{org, org, otherOrg}[i%3], fmt.Sprint(i%2)
@@ -80,7 +80,7 @@ func TestExportThatFailsMidwayIsNotTakenForWhole(t *testing.T) {
 }
 
 func TestCSVHasTheFieldsOfJSONAndNoFormula(t *testing.T) {
-	f := open(t, dbtest.Location(t))
+	f := open(t, dbtest.Migrated(t))
 	cells := [][2]string{
 		{"=1+1", "'=1+1"}, {"+1", "'+1"}, {"-1", "'-1"}, {"@SUM(A1)", "'@SUM(A1)"}, {"\t=1", "'\t=1"}, {" \u00a0=1", "' \u00a0=1"}, {"＝1", "'＝1"},
 		{`"=1`, `'"=1`}, {"a;=1;-2", "a;'=1;'-2"}, {"a\n=1", "a\n'=1"}, {`a,"b"`, `a,"b"`}, {"get-sum", "get-sum"}, {"żółw", "żółw"},

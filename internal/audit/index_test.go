@@ -175,7 +175,7 @@ func (m *model) check(t *testing.T, f fixture, when string) {
 
 func TestListsAndStatisticsAgreeWithTheCallsThatWereMade(t *testing.T) {
 	audit.ShrinkBlocks(t, 50)
-	at := dbtest.Location(t)
+	at := dbtest.Migrated(t)
 	f, m := open(t, at), &model{Rand: rand.New(rand.NewPCG(3, 4)), now: time.Unix(1_700_000_000, 0)}
 	m.makeCalls(t, f, 420)
 	m.check(t, f, "while calls run")
@@ -204,7 +204,7 @@ func TestListsAndStatisticsAgreeWithTheCallsThatWereMade(t *testing.T) {
 }
 
 func TestGetFindsOnlyTheOrganizationsAndMembersCall(t *testing.T) {
-	f, c := open(t, dbtest.Location(t)), newCall("a")
+	f, c := open(t, dbtest.Migrated(t)), newCall("a")
 	c.MemberID = "ann"
 	must(t, f.Begin(c, false))
 	listing, err := f.List(t.Context(), audit.Filter{OrgID: org})

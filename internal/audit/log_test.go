@@ -15,7 +15,7 @@ import (
 var page = audit.Filter{Paging: db.Paging{Limit: 10}}
 
 func TestDurableCallIsStoredOnReturnAndEndsLater(t *testing.T) {
-	f, c := open(t, dbtest.Location(t)), newCall("a")
+	f, c := open(t, dbtest.Migrated(t)), newCall("a")
 	must(t, f.Begin(c, true))
 	if n := f.rows(t, "calls"); n != 1 {
 		t.Fatalf("%d rows", n)
@@ -27,7 +27,7 @@ func TestDurableCallIsStoredOnReturnAndEndsLater(t *testing.T) {
 }
 
 func TestOtherCallsAreStoredUnasked(t *testing.T) {
-	f := open(t, dbtest.Location(t))
+	f := open(t, dbtest.Migrated(t))
 	for i := range 2 {
 		must(t, f.Begin(newCall("a"), false))
 		eventually(t, "the call is stored", func() bool { return f.rows(t, "calls") == i+1 })
@@ -35,14 +35,14 @@ func TestOtherCallsAreStoredUnasked(t *testing.T) {
 }
 
 func TestCallWithoutAHashDoesNotBreakTheLog(t *testing.T) {
-	f, c := open(t, dbtest.Location(t)), newCall("a")
+	f, c := open(t, dbtest.Migrated(t)), newCall("a")
 	c.ArgumentHash = nil
 	must(t, f.Begin(c, true))
 	f.wantListed(t, page, "a:running")
 }
 
 func TestUnfinishedCallIsUnknownAfterReopening(t *testing.T) {
-	dir := dbtest.Location(t)
+	dir := dbtest.Migrated(t)
 	f, ended, unfinished := open(t, dir), newCall("ended"), newCall("unfinished")
 	unfinished.Started = unfinished.Started.Add(time.Hour) // The clock is then set back.
 	must(t, f.Begin(ended, false))
@@ -59,7 +59,7 @@ func TestUnfinishedCallIsUnknownAfterReopening(t *testing.T) {
 }
 
 func TestUnwritableLogRefusesAndLosesNothing(t *testing.T) {
-	f, before := open(t, dbtest.Location(t)), newCall("before")
+	f, before := open(t, dbtest.Migrated(t)), newCall("before")
 	must(t, f.Begin(before, true))
 	fill, empty := `CREATE TRIGGER no_room BEFORE INSERT ON calls BEGIN SELECT RAISE(ABORT, 'disk full'); END`, `DROP TRIGGER no_room`
 	if f.db.Write.DriverName() == "pgx" {
@@ -85,7 +85,7 @@ func TestUnwritableLogRefusesAndLosesNothing(t *testing.T) {
 
 func TestConcurrentCallsAreEachRecordedOnce(t *testing.T) {
 	const callers, each = 16, 20
-	f := open(t, dbtest.Location(t))
+	f := open(t, dbtest.Migrated(t))
 	var work sync.WaitGroup
 	for caller := range callers {
 		work.Go(func() {

@@ -13,7 +13,7 @@ import (
 )
 
 func TestRecordHoldsTheWholeCall(t *testing.T) {
-	f, started := open(t, dbtest.Location(t)), time.UnixMicro(1_800_000_000_000_123).UTC()
+	f, started := open(t, dbtest.Migrated(t)), time.UnixMicro(1_800_000_000_000_123).UTC()
 	c := &audit.Call{
 		Route:   audit.Route{OrgID: org, MemberID: "m", KeyID: "k", Client: "host 1", Agent: "a", ConnectionID: "c", Connection: "git", Tool: "t"},
 		Started: started, RequestID: "r", ArgumentHash: []byte{0xab}, RequestBytes: 3,
@@ -35,7 +35,7 @@ func TestRecordHoldsTheWholeCall(t *testing.T) {
 }
 
 func TestFiltersAndPages(t *testing.T) {
-	f := open(t, dbtest.Location(t))
+	f := open(t, dbtest.Migrated(t))
 	for i, route := range []audit.Route{
 		{OrgID: org, MemberID: "ann", Agent: "x", Tool: "read"},
 		{OrgID: org, MemberID: "bob", Connection: "git", Tool: "read"},

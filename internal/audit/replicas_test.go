@@ -30,7 +30,7 @@ type replica struct {
 }
 
 func sharedLocation(t *testing.T) db.Location {
-	at := dbtest.Location(t)
+	at := dbtest.Migrated(t)
 	if at.URL == "" {
 		t.Skip("replicas need JACKFIELD_TEST_POSTGRES")
 	}

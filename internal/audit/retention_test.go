@@ -41,7 +41,7 @@ func (f fixture) wantCounted(t *testing.T, want int) {
 
 func TestRetentionLeavesAChainThatVerifies(t *testing.T) {
 	audit.ShrinkBlocks(t, 4)
-	at := dbtest.Location(t)
+	at := dbtest.Migrated(t)
 	f := open(t, at)
 	for i := range 5 {
 		c := newCall("old")
@@ -95,7 +95,7 @@ func TestRetentionLeavesAChainThatVerifies(t *testing.T) {
 }
 
 func TestChainAndIndexGoOnAfterRetentionHasTakenEverything(t *testing.T) {
-	at := dbtest.Location(t)
+	at := dbtest.Migrated(t)
 	f := open(t, at)
 	f.history(t)
 	checkpoint := f.wantIntact(t, org, "").Checkpoint
@@ -113,7 +113,7 @@ func TestChainAndIndexGoOnAfterRetentionHasTakenEverything(t *testing.T) {
 }
 
 func TestBackdatingALinkDoesNotHaveRetentionRemoveIt(t *testing.T) {
-	f := open(t, dbtest.Location(t))
+	f := open(t, dbtest.Migrated(t))
 	before := f.moment(t)
 	f.history(t)
 	f.exec(t, `UPDATE audit_links SET time = 1 WHERE seq = 1`)
@@ -124,7 +124,7 @@ func TestBackdatingALinkDoesNotHaveRetentionRemoveIt(t *testing.T) {
 }
 
 func TestContentHasARetentionOfItsOwn(t *testing.T) {
-	f, c := open(t, dbtest.Location(t)), newCall("a")
+	f, c := open(t, dbtest.Migrated(t)), newCall("a")
 	c.Content = &audit.Content{OwnerID: org}
 	f.finished(t, c)
 	now := f.moment(t)

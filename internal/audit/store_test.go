@@ -19,7 +19,7 @@ func TestCommitThatLandedUnseenIsNotChainedTwice(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	d := dbtest.Open(t, dbtest.Location(t))
+	d := dbtest.Open(t, dbtest.Migrated(t))
 	v, err := vault.New(make([]byte, 32))
 	must(err)
 	s, err := openStore(t.Context(), d, v, cluster.Alone())

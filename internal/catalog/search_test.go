@@ -25,7 +25,7 @@ func hosted(name, title, description, url string) serverjson.Record {
 // mirroring returns a catalogue with the built-in entries and these records. It has no way to dial.
 func mirroring(t testing.TB, records ...serverjson.Record) *Catalog {
 	t.Helper()
-	c := New(Options{DB: dbtest.Open(t, dbtest.Location(t))})
+	c := New(Options{DB: dbtest.Open(t, dbtest.Migrated(t))})
 	err := c.DB.Transact(t.Context(), func(tx *sqlx.Tx) error {
 		for batch := range slices.Chunk(records, batchSize) {
 			var names []string

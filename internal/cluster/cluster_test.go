@@ -35,7 +35,7 @@ func must[T any](v T, err error) T {
 
 func shared(t *testing.T) db.Location {
 	t.Parallel()
-	at := dbtest.Location(t)
+	at := dbtest.Migrated(t)
 	if at.URL == "" {
 		t.Skip("replicas need JACKFIELD_TEST_POSTGRES")
 	}

@@ -60,7 +60,7 @@ func Start(t testing.TB, servers Servers, adjust ...func(*app.Settings)) *Jackfi
 // Launch is Start without the wait.
 func Launch(t testing.TB, servers Servers, adjust ...func(*app.Settings)) *Jackfield {
 	t.Helper()
-	return launchAt(t, dbtest.Location(t), servers, adjust...)
+	return launchAt(t, dbtest.Migrated(t), servers, adjust...)
 }
 
 func launchAt(t testing.TB, at db.Location, servers Servers, adjust ...func(*app.Settings)) *Jackfield {

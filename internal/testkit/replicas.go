@@ -36,7 +36,7 @@ func Replicas(t testing.TB, count int, servers Servers, adjust ...func(*app.Sett
 	})
 	master := make([]byte, 32)
 	rand.Read(master)
-	f, at := new(Fleet), dbtest.Location(t)
+	f, at := new(Fleet), dbtest.Migrated(t)
 	var addresses []string
 	for i := range count {
 		j := launchAt(t, at, servers, append([]func(*app.Settings){func(s *app.Settings) {

@@ -13,36 +13,51 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/db"
 )
 
+func server() string { return os.Getenv("JACKFIELD_TEST_POSTGRES") }
+
 // Location returns the place of a new database.
 func Location(t testing.TB) db.Location {
 	t.Helper()
-	at, server := db.Location{Dir: t.TempDir()}, os.Getenv("JACKFIELD_TEST_POSTGRES")
-	if server == "" {
-		return at
+	if server() == "" {
+		return db.Location{Dir: t.TempDir()}
 	}
 	schema := db.NewID("test")
-	run := func(statement string) {
-		conn, err := pgx.Connect(context.Background(), server)
-		if err == nil {
-			_, err = conn.Exec(context.Background(), statement)
-			_ = conn.Close(context.Background())
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
+	runOnce := func(statement string) {
+		conn := connect(t, server())
+		defer func() { _ = conn.Close(context.Background()) }()
+		run(t, conn, statement)
 	}
-	run("CREATE SCHEMA " + schema)
-	t.Cleanup(func() { run("DROP SCHEMA " + schema + " CASCADE") })
+	runOnce("CREATE SCHEMA " + schema)
+	t.Cleanup(func() { runOnce("DROP SCHEMA " + schema + " CASCADE") })
+	return inSchema(t, schema)
+}
 
-	address, err := url.Parse(server)
+func inSchema(t testing.TB, schema string) db.Location {
+	t.Helper()
+	address, err := url.Parse(server())
 	if err != nil {
 		t.Fatal(err)
 	}
 	query := address.Query()
 	query.Set("search_path", schema)
 	address.RawQuery = query.Encode()
-	at.URL = address.String()
-	return at
+	return db.Location{Dir: t.TempDir(), URL: address.String()}
+}
+
+func connect(t testing.TB, address string) *pgx.Conn {
+	t.Helper()
+	conn, err := pgx.Connect(context.Background(), address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return conn
+}
+
+func run(t testing.TB, conn *pgx.Conn, statements string) {
+	t.Helper()
+	if _, err := conn.Exec(context.Background(), statements); err != nil {
+		t.Fatal(err)
+	}
 }
 
 // Open opens a database until the test ends.
