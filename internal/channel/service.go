@@ -25,7 +25,7 @@ type Service struct {
 type Limits struct {
 	// Text is the longest Message.Text.
 	Text int
-	// Verbatim is the longest Message.Verbatim, which comes with a Text and a Link of up to MaxCaption together.
+	// Verbatim is the longest Message.Verbatim, which comes with a Text and a Link of up to 1,000 together.
 	Verbatim int
 	// A chat is sent Burst messages at once, and then one in each Interval.
 	Burst    int
@@ -34,9 +34,6 @@ type Limits struct {
 	IsGroup          func(chat string) bool
 	PerMinuteInGroup int
 }
-
-// MaxCaption is the room for words beside a verbatim text.
-const MaxCaption = 1000
 
 // Tokens are a bot's credentials.
 type Tokens struct {
