@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/jackfield-mcp/jackfield/internal/cli"
+	"github.com/jackfield-mcp/jackfield/internal/db/dbtest"
 	kit "github.com/jackfield-mcp/jackfield/internal/testkit"
 )
 
@@ -144,7 +145,7 @@ func TestKeysAreShownOnceAndASecondStartKeepsThem(t *testing.T) {
 	t.Setenv("JACKFIELD_DATA", dir)
 	second := serve(t, func(printed string) {
 		kit.Connect(t, find(printed, `MCP endpoint: (\S+)`), agentKey, kit.Old)
-		t.Setenv("JACKFIELD_URL", find(printed, `(http://[^/]+)`))
+		t.Setenv("JACKFIELD_URL", find(printed, `export JACKFIELD_URL=(\S+)`))
 		t.Setenv("JACKFIELD_KEY", ownerKey)
 		run(t, "", "calls").expect(t, 0, `No calls`)
 		run(t, "", "serve", "--listen", "127.0.0.1:0").expect(t, 1, `another Jackfield is using`)
@@ -152,6 +153,17 @@ func TestKeysAreShownOnceAndASecondStartKeepsThem(t *testing.T) {
 	})
 	if strings.Contains(second, "jf_") {
 		t.Errorf("a second start printed a key:\n%s", second)
+	}
+}
+
+func TestTheWelcomeSaysWhereTheDataIs(t *testing.T) {
+	at := dbtest.Location(t)
+	want := at.Dir
+	if at.URL != "" {
+		want = "PostgreSQL at "
+	}
+	if printed := serve(t, func(string) {}, "--data", at.Dir, "--database-url", at.URL); !strings.Contains(printed, "Its data is in "+want) {
+		t.Errorf("printed:\n%s", printed)
 	}
 }
 

@@ -38,6 +38,8 @@ type client struct {
 var errNoCredentials = errors.New("run `jackfield login`, or set JACKFIELD_KEY to your key; " +
 	"if the owner's is lost, `jackfield keys recover` makes another")
 
+func defaultURL() string { return "http://" + app.Defaults().Listen }
+
 func newClient() (*client, error) { return clientTrusting(os.Getenv("JACKFIELD_CA_FILE")) }
 
 func clientTrusting(caFile string) (*client, error) {
@@ -49,7 +51,7 @@ func clientTrusting(caFile string) (*client, error) {
 	if c.base == "" && c.key == "" { // A key may be another Jackfield's.
 		c.base = login.Latest()
 	}
-	c.base = strings.TrimRight(cmp.Or(c.base, "http://"+app.Defaults().Listen), "/")
+	c.base = strings.TrimRight(cmp.Or(c.base, defaultURL()), "/")
 	return c, nil
 }
 

@@ -49,7 +49,7 @@ func recoverPasswordCommand() *cobra.Command {
 		Long: "Make a link with which a member, named by email or id, or else the first owner, chooses a new password.\n" +
 			"Run it on Jackfield's machine; Jackfield may be running.",
 	}
-	publicURL := cmd.Flags().String("public-url", "http://"+app.Defaults().Listen, "address that people see")
+	publicURL := cmd.Flags().String("public-url", defaultURL(), "address that people see")
 	return onMachine(cmd, func(s app.Settings, args []string) error {
 		s.PublicURL = *publicURL
 		link, err := app.RecoverPassword(cmd.Context(), s, strings.Join(args, ""))

@@ -6,7 +6,7 @@ var routines = kind{"routine", []list{{"/routines", "id", "name", "agent cron"}}
 
 var (
 	routinesTable    = table{"routines", "name agent cron enabled next_run_at=NEXT last_status=LAST id"}
-	occurrencesTable = table{"runs", "created_at requester=ASKED_BY status reason problem run_id=RUN"}
+	occurrencesTable = table{"runs", "created_at requester=ASKED-BY status reason problem run_id=RUN"}
 )
 
 func printRoutine(v *invocation, reply wire.Object) error {

@@ -148,7 +148,10 @@ func serve(ctx context.Context, s app.Settings, logger *slog.Logger, out io.Writ
 }
 
 func printWelcome(out io.Writer, a *app.App, s app.Settings) {
-	endpoint := a.URL + "/agents/" + identity.DefaultAgent + "/mcp"
+	endpoint, place := a.URL+"/agents/"+identity.DefaultAgent+"/mcp", s.Data
+	if s.DatabaseURL != "" {
+		place = s.Database().String()
+	}
 	text := fmt.Sprintf(`Jackfield is running. Its data is in %s
 
   MCP endpoint: %s
@@ -157,7 +160,7 @@ Add it to Claude Code:
 
   claude mcp add --transport http jackfield %s --header "Authorization: Bearer %s"
 
-`, s.Data, endpoint, endpoint, cmp.Or(a.Install.AgentKey, "KEY"))
+`, place, endpoint, endpoint, cmp.Or(a.Install.AgentKey, "KEY"))
 	if a.Install.AgentKey != "" {
 		text += "That key can only use the default agent, and is shown only now.\n"
 	} else {
@@ -167,7 +170,7 @@ Add it to Claude Code:
 		text += "The owner's key, for the command line and the API, is shown only now too:\n\n" +
 			"  export JACKFIELD_KEY=" + a.Install.OwnerKey + "\n"
 	}
-	if s.TLS.On() {
+	if a.URL != defaultURL() {
 		text += "\nThe command line finds this Jackfield with:\n\n  export JACKFIELD_URL=" + a.URL + "\n"
 	}
 	if a.Install.SetupToken != "" {
