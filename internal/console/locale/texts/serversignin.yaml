@@ -111,6 +111,7 @@
 "the answer does not name the provider that was asked": {pl: "odpowiedź nie wskazuje pytanego dostawcy", de: "die Antwort nennt nicht den gefragten Anbieter"}
 "the answer holds no client": {pl: "odpowiedź nie zawiera klienta", de: "die Antwort enthält keinen Client"}
 "the answer holds no code": {pl: "odpowiedź nie zawiera kodu", de: "die Antwort enthält keinen Code"}
+"the identity provider gave something other than an identity assertion": {pl: "dostawca tożsamości zwrócił coś innego niż asercję tożsamości", de: "der Identitätsanbieter hat etwas anderes als eine Identitätszusicherung geliefert"}
 "the answer holds no token": {pl: "odpowiedź nie zawiera tokenu", de: "die Antwort enthält kein Token"}
 "its answer is larger than %d KiB": {pl: "odpowiedź przekracza %d KiB", de: "die Antwort ist größer als %d KiB"}
 "it answered HTTP %d": {pl: "odpowiedź to HTTP %d", de: "die Antwort war HTTP %d"}
