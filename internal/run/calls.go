@@ -137,12 +137,12 @@ func (t *toolCall) send(ctx context.Context, r round) error {
 		return t.finish(toolError(outcomeUnknown))
 	case outcome == audit.Refused && response.Error != nil:
 		return t.finishRefused(toolError(response.Error.Message))
-	case outcome == audit.Refused:
-		return t.finishRefused(resultOf(response.Body))
 	case response.Error != nil:
 		return t.finish(toolError(response.Error.Message))
 	case response.Body.Text("resultType") == wire.InputRequired:
 		return t.takeQuestions(ctx, response.Body, r.number+1)
+	case outcome == audit.Refused:
+		return t.finishRefused(resultOf(response.Body))
 	case outcome == audit.Unavailable || outcome == audit.Unknown:
 		t.noteLost()
 	}
