@@ -2,6 +2,8 @@ module github.com/jackfield-mcp/jackfield
 
 go 1.26.0
 
+toolchain go1.26.10
+
 require (
 	cel.dev/cel-go v0.33.4
 	code.dny.dev/ssrf v0.3.0

@@ -14,7 +14,7 @@ const run = async (cwd: string, command: string, ...args: string[]) => (await pr
 test("the package that a clone builds serves a tool", { skip: !existsSync(join(repository, ".git")) }, async (t) => {
   const dir = temporaryDirectory();
   await run(dir, "git", "clone", "--quiet", pathToFileURL(repository).href, "clone");
-  await run(join(dir, "clone"), "release/build", `linux/${(await run(dir, "go", "env", "GOARCH")).trim()}`);
+  await run(join(dir, "clone"), "env", "ANY_GO=1", "release/build", `linux/${(await run(dir, "go", "env", "GOARCH")).trim()}`);
   const dist = join(dir, "clone/dist");
   await run(dist, "sha256sum", "--check", "SHA256SUMS");
   const built = (ending: string) => join(dist, readdirSync(dist).find((name) => name.endsWith(ending))!);
