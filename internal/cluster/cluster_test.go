@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -91,23 +93,94 @@ func TestWritesOfReplicasFollowOneAnother(t *testing.T) {
 func TestOnlyReplicasWithTheMasterKeyReachEachOther(t *testing.T) {
 	at := shared(t)
 	a, b, stranger := join(t, at, "k"), join(t, at, "k"), join(t, at, "x")
-	relay := func(from, to replica) (string, error) {
+	relay := func(way relayFunc, from, to replica) (string, error) {
 		w := httptest.NewRecorder()
 		r := httptest.NewRequest(http.MethodPost, "http://public.example/mcp", nil)
 		r.Header = http.Header{"Connection": {"Upgrade, HTTP2-Settings"}, "Upgrade": {"h2c"}, "Expect": {"100-continue"}, "Jackfield-Client": {"192.0.2.9:1"}}
-		err := from.Relay(w, r, to.ID, []byte("body"))
+		err := way(from.Node, w, r, to.ID, []byte("body"))
 		return w.Body.String(), err
 	}
-	if got, err := relay(a, b); err != nil || got != "true 192.0.2.1:1234 public.example/mcp body" {
-		t.Errorf("relayed %q, %v", got, err)
-	}
-	if got, err := relay(stranger, b); got != "" || !errors.Is(err, cluster.ErrUnreachable) {
-		t.Errorf("with another key: %q, %v", got, err)
+	ways := []relayFunc{(*cluster.Node).Relay, (*cluster.Node).RelayCall}
+	for _, way := range ways {
+		if got, err := relay(way, a, b); err != nil || got != "true 192.0.2.1:1234 public.example/mcp body" {
+			t.Errorf("relayed %q, %v", got, err)
+		}
+		if got, err := relay(way, stranger, b); got != "" || !errors.Is(err, cluster.ErrUnreachable) {
+			t.Errorf("with another key: %q, %v", got, err)
+		}
 	}
 	_ = b.Close()
-	if _, err := relay(a, b); !errors.Is(err, cluster.ErrUnreachable) {
-		t.Errorf("to one that has stopped: %v", err)
+	for _, way := range ways {
+		if _, err := relay(way, a, b); !errors.Is(err, cluster.ErrUnreachable) {
+			t.Errorf("to one that has stopped: %v", err)
+		}
 	}
+}
+
+type relayFunc func(*cluster.Node, http.ResponseWriter, *http.Request, string, []byte) error
+
+func TestARelayedCallOutlastsASlowReplicaButNotAFrozenOne(t *testing.T) {
+	at := shared(t)
+	a, slow, frozen := join(t, at, "k"), join(t, at, "k"), join(t, at, "k")
+	answer, arrived := make(chan struct{}), make(chan struct{}, 2)
+	waiting := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		arrived <- struct{}{}
+		<-answer
+		fmt.Fprint(w, "answer")
+	})
+
+	// Once the call has arrived, nothing more passes to the frozen replica, and nothing is refused either.
+	var isFrozen atomic.Bool
+	front := must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))
+	defer front.Close()
+	address := must(db.One[string](t.Context(), a.db.Read, "replica", `SELECT address FROM replicas WHERE id = $1`, frozen.ID))
+	go func() {
+		for near, err := front.Accept(); err == nil; near, err = front.Accept() {
+			far := must(new(net.Dialer).DialContext(t.Context(), "tcp", address))
+			context.AfterFunc(t.Context(), func() { _, _ = near.Close(), far.Close() })
+			go func() { _, _ = io.Copy(near, far) }()
+			go func() { _, _ = io.Copy(gated{far, &isFrozen}, near) }()
+		}
+	}()
+	must(a.db.Exec(t.Context(), `UPDATE replicas SET address = $1 WHERE id = $2`, front.Addr().String(), frozen.ID))
+	slow.Serve(waiting)
+	frozen.Serve(waiting)
+	a.Serve(waiting) // It reads the addresses again.
+
+	call := func(to replica) (string, error) {
+		w := httptest.NewRecorder()
+		err := a.RelayCall(w, httptest.NewRequest(http.MethodPost, "/mcp", nil), to.ID, nil)
+		return w.Body.String(), err
+	}
+	var calls sync.WaitGroup
+	calls.Go(func() {
+		if got, err := call(slow); got != "answer" || err != nil {
+			t.Errorf("from the slow replica: %q, %v", got, err)
+		}
+	})
+	calls.Go(func() {
+		defer close(answer)
+		if got, err := call(frozen); got != "" || err == nil || errors.Is(err, cluster.ErrUnreachable) {
+			t.Errorf("from the frozen replica: %q, %v", got, err)
+		}
+	})
+	<-arrived
+	<-arrived
+	isFrozen.Store(true)
+	calls.Wait()
+}
+
+// gated drops what is written while it is shut.
+type gated struct {
+	io.Writer
+	isShut *atomic.Bool
+}
+
+func (g gated) Write(p []byte) (int, error) {
+	if g.isShut.Load() {
+		return len(p), nil
+	}
+	return g.Writer.Write(p)
 }
 
 func TestReplicasAgreeOnHomesAndOnlyALeaversMove(t *testing.T) {

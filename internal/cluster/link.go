@@ -17,6 +17,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/jackfield-mcp/jackfield/internal/egress"
+	"github.com/jackfield-mcp/jackfield/internal/socket"
 	"github.com/jackfield-mcp/jackfield/internal/vault"
 )
 
@@ -30,11 +32,12 @@ const (
 // ErrUnreachable says that a replica has certainly not had the request.
 var ErrUnreachable = errors.New("the replica cannot be reached")
 
-// link is HTTP/2 between replicas, over TLS in which both ends prove that they have the master key.
+// link is HTTP between replicas, over TLS in which both ends prove that they have the master key.
 type link struct {
 	address   string
 	server    *http.Server
-	transport *http.Transport
+	transport *http.Transport              // HTTP/2, for messages and for any number of streams
+	calls     *egress.Client               // HTTP/1.1, which costs a short request far less
 	handler   atomic.Pointer[http.Handler] // for relayed requests
 	answerers sync.Map                     // for messages, by name
 	warnedAt  atomic.Int64
@@ -58,19 +61,41 @@ func (n *Node) listen(ctx context.Context, address string, v *vault.Vault) error
 		Handler: http.HandlerFunc(n.servePeer), TLSConfig: config.Clone(), HTTP2: http2, ReadHeaderTimeout: deadAfter,
 		ErrorLog: slog.NewLogLogger(n.logger.Handler(), slog.LevelDebug),
 	}
-	dialer := &tls.Dialer{NetDialer: &net.Dialer{Timeout: dialTimeout}, Config: config}
 	l.transport = &http.Transport{
 		ForceAttemptHTTP2: true, HTTP2: http2, DisableCompression: true, IdleConnTimeout: time.Minute,
-		DialTLSContext: func(ctx context.Context, network, address string) (net.Conn, error) {
-			conn, err := dialer.DialContext(ctx, network, address)
+		DialTLSContext: func(ctx context.Context, _, address string) (net.Conn, error) {
+			conn, err := dialPeer(ctx, address, config)
 			if err != nil {
 				return nil, fmt.Errorf("%w: %w", ErrUnreachable, err)
 			}
 			return conn, nil
 		},
 	}
-	go func() { _ = l.server.ServeTLS(listener, "", "") }()
+	l.calls = egress.New(egress.Options{ConnectTimeout: dialTimeout, TLS: config})
+	go func() { _ = l.server.ServeTLS(directListener{listener}, "", "") }()
 	return nil
+}
+
+func dialPeer(ctx context.Context, address string, config *tls.Config) (net.Conn, error) {
+	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
+	defer cancel()
+	tcp, err := new(net.Dialer).DialContext(ctx, "tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	conn := tls.Client(socket.Direct(tcp), config)
+	if err := conn.HandshakeContext(ctx); err != nil {
+		_ = tcp.Close()
+		return nil, err
+	}
+	return conn, nil
+}
+
+type directListener struct{ net.Listener }
+
+func (l directListener) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
+	return socket.Direct(conn), err
 }
 
 // mutualTLS trusts one certificate, which every replica makes for itself from the same key.
@@ -114,6 +139,7 @@ func advertised(listening netip.AddrPort) string {
 // close lets the requests under way end, for a moment.
 func (l *link) close() {
 	l.transport.CloseIdleConnections()
+	l.calls.CloseIdleConnections()
 	ctx, cancel := context.WithTimeout(context.Background(), trustedFor/10)
 	defer cancel()
 	_, _ = l.server.Shutdown(ctx), l.server.Close()
@@ -131,15 +157,17 @@ func (n *Node) servePeer(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// roundTrip sends a request to another replica. The request is changed.
-func (n *Node) roundTrip(r *http.Request, id string) (*http.Response, error) {
-	p := n.peer(id)
+// roundTrip sends a request to another replica, which is nil if it has gone. The request is changed.
+func (n *Node) roundTrip(r *http.Request, p *peer, over http.RoundTripper) (*http.Response, error) {
 	if p == nil {
 		return nil, ErrUnreachable
 	}
 	r.URL.Scheme, r.URL.Host = "https", p.Address
-	r.Header.Set(toHeader, id)
-	response, err := n.link.transport.RoundTrip(r)
+	r.Header.Set(toHeader, p.ID)
+	response, err := over.RoundTrip(r)
+	if errors.Is(err, egress.ErrUnsent) && r.Context().Err() == nil {
+		err = fmt.Errorf("%w: %w", ErrUnreachable, err)
+	}
 	if err == nil && response.StatusCode == http.StatusMisdirectedRequest {
 		_, err = response.Body.Close(), ErrUnreachable
 		response = nil

@@ -30,11 +30,15 @@ func (n *Node) Ask(ctx context.Context, id, name string, payload []byte) ([]byte
 	if id == n.ID {
 		return n.answer(ctx, name, payload)
 	}
+	return n.askPeer(ctx, n.peer(id), name, payload)
+}
+
+func (n *Node) askPeer(ctx context.Context, p *peer, name string, payload []byte) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "/"+name, bytes.NewReader(payload))
 	if err != nil {
 		return nil, err
 	}
-	response, err := n.roundTrip(request, id)
+	response, err := n.roundTrip(request, p, n.link.transport)
 	if err != nil {
 		return nil, err
 	}

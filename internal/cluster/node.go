@@ -85,6 +85,7 @@ func Join(ctx context.Context, o Options) (*Node, error) {
 	}
 	n.Handle(settleMessage, func(ctx context.Context, _ []byte) ([]byte, error) { return nil, n.catchUp(ctx) })
 	n.Handle(rosterMessage, func(ctx context.Context, _ []byte) ([]byte, error) { return nil, n.readRoster(ctx) })
+	n.Handle(waitMessage, keepWaiting)
 	n.Handle(dutyMessage, func(context.Context, []byte) ([]byte, error) {
 		n.duties.freed.Ring()
 		return nil, nil

@@ -3,15 +3,22 @@ package cluster
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httputil"
 	"sync"
+	"time"
 )
 
-// clientHeader has the address from which a relayed request came to the first replica.
-const clientHeader = "Jackfield-Client"
+const (
+	// clientHeader has the address from which a relayed request came to the first replica.
+	clientHeader = "Jackfield-Client"
+	// watchAfter is how long a relayed call lasts before its replica is watched, with a waitMessage that is never answered.
+	watchAfter  = time.Second
+	waitMessage = "cluster.wait"
+)
 
 type relayedKey struct{}
 
@@ -31,7 +38,7 @@ func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { retur
 // copyBuffers spares each relayed request an allocation larger than all its others.
 type copyBuffers struct{}
 
-type copyBuffer [8 << 10]byte
+type copyBuffer [16 << 10]byte // one TLS record
 
 var spareBuffers = sync.Pool{New: func() any { return new(copyBuffer) }}
 
@@ -40,7 +47,39 @@ func (copyBuffers) Put(b []byte) { spareBuffers.Put((*copyBuffer)(b)) }
 
 // Relay has another replica serve a request whose body has been read, and streams the response. After an error nothing
 // has been written, and unless it is ErrUnreachable the request may have been served. A response that breaks off aborts the handler.
-func (n *Node) Relay(w http.ResponseWriter, r *http.Request, id string, body []byte) (err error) {
+func (n *Node) Relay(w http.ResponseWriter, r *http.Request, id string, body []byte) error {
+	return n.relay(w, r, n.peer(id), body, n.link.transport)
+}
+
+// RelayCall is Relay for a request that usually ends soon. It costs less, but takes a connection to itself.
+func (n *Node) RelayCall(w http.ResponseWriter, r *http.Request, id string, body []byte) error {
+	p := n.peer(id)
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	watch := time.AfterFunc(watchAfter, func() {
+		n.awaitLoss(ctx, p)
+		cancel()
+	})
+	defer watch.Stop()
+	return n.relay(w, r.WithContext(ctx), p, body, n.link.calls)
+}
+
+// awaitLoss returns when a replica has stopped answering, or ctx ends. HTTP/1.1 cannot tell a frozen replica from a slow call,
+// but a request that waits over HTTP/2 fails with that connection's pings.
+func (n *Node) awaitLoss(ctx context.Context, p *peer) {
+	for range deadAfter / dialTimeout {
+		if _, err := n.askPeer(ctx, p, waitMessage, nil); !errors.Is(err, ErrUnreachable) || ctx.Err() != nil {
+			return
+		}
+	}
+}
+
+func keepWaiting(ctx context.Context, _ []byte) ([]byte, error) {
+	<-ctx.Done()
+	return nil, nil
+}
+
+func (n *Node) relay(w http.ResponseWriter, r *http.Request, to *peer, body []byte, over http.RoundTripper) (err error) {
 	proxy := httputil.ReverseProxy{
 		Rewrite: func(p *httputil.ProxyRequest) {
 			p.Out.Header["X-Forwarded-For"] = p.In.Header["X-Forwarded-For"]
@@ -55,7 +94,7 @@ func (n *Node) Relay(w http.ResponseWriter, r *http.Request, id string, body []b
 			}
 		},
 		BufferPool:   copyBuffers{},
-		Transport:    roundTripper(func(r *http.Request) (*http.Response, error) { return n.roundTrip(r, id) }),
+		Transport:    roundTripper(func(r *http.Request) (*http.Response, error) { return n.roundTrip(r, to, over) }),
 		ErrorHandler: func(_ http.ResponseWriter, _ *http.Request, failure error) { err = failure },
 		ErrorLog:     slog.NewLogLogger(slog.DiscardHandler, slog.LevelDebug),
 	}

@@ -28,6 +28,7 @@ type Options struct {
 	Roots          *x509.CertPool                   // default: the system's
 	Proxy          func(*url.URL) (*url.URL, error) // default: none
 	Guard          *Guard                           // applied on every dial; default: none
+	TLS            *tls.Config                      // replaces Roots and the name that is checked, for peers that want a certificate of ours
 }
 
 // Client is an http.RoundTripper.

@@ -79,9 +79,12 @@ func (d *dialer) direct(ctx context.Context, to *url.URL) (*conn, error) {
 func (d *dialer) secure(ctx context.Context, over, tcp net.Conn, serverName string) (*conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, d.ConnectTimeout)
 	defer cancel()
-	secured := tls.Client(over, &tls.Config{
-		ServerName: serverName, RootCAs: d.Roots, ClientSessionCache: d.sessions, NextProtos: []string{"http/1.1"},
-	})
+	config := &tls.Config{ServerName: serverName, RootCAs: d.Roots}
+	if d.TLS != nil {
+		config = d.TLS.Clone()
+	}
+	config.ClientSessionCache, config.NextProtos = d.sessions, []string{"http/1.1"}
+	secured := tls.Client(over, config)
 	if err := secured.HandshakeContext(ctx); err != nil {
 		_ = tcp.Close()
 		return nil, err

@@ -83,7 +83,11 @@ func (x *exchange) relay(replica string, m *wire.Message) error {
 		x.r.Header[call.HeaderRequestID] = []string{x.requestID}
 	}
 	response := &relayedResponse{host: &x.out, header: http.Header{}}
-	err := x.Node.Relay(response, x.r, replica, x.body)
+	isCall, relay := m != nil && call.Handles(m.Method), x.Node.Relay
+	if isCall {
+		relay = x.Node.RelayCall
+	}
+	err := relay(response, x.r, replica, x.body)
 	isBatch := m == nil && x.r.Method == http.MethodPost
 	switch {
 	case response.status == statusMoved:
@@ -94,7 +98,7 @@ func (x *exchange) relay(replica string, m *wire.Message) error {
 		return err
 	case isBatch:
 		x.out.finish(http.StatusBadGateway, &wire.Message{Error: wire.NewError(wire.CodeInternal, call.SeatLost)})
-	case m != nil && call.Handles(m.Method): // With a status of 5xx, a host might send it again.
+	case isCall: // With a status of 5xx, a host might send it again.
 		x.out.finish(http.StatusOK, &wire.Message{ID: m.ID, Error: wire.NewError(wire.CodeInternal, call.SeatLost)})
 	default: // It reaches no tool, so a repetition does no harm.
 		return seat.ErrMoved
