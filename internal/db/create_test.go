@@ -24,15 +24,15 @@ func TestAStartDuringARestoreMakesNoDatabaseOfItsOwn(t *testing.T) {
 
 func TestADatabaseThatIsServedIsNotMigrated(t *testing.T) {
 	t.Parallel()
-	dir := t.TempDir()
-	d := open(t, dir)
+	at := dbtest.Location(t)
+	d := dbtest.Open(t, at)
 	unlock, err := d.Serve(t.Context())
 	must(t, err)
 	defer func() { must(t, unlock()) }()
-	open(t, dir) // With nothing to migrate, commands work beside the server.
+	dbtest.Open(t, at) // With nothing to migrate, commands work beside the server.
 	_, err = d.Exec(t.Context(), `DELETE FROM goose_db_version WHERE version_id = $1`, db.Format())
 	must(t, err)
-	if _, err := db.Open(t.Context(), db.Location{Dir: dir}); err == nil || !strings.Contains(err.Error(), "another Jackfield is using") {
+	if _, err := db.Open(t.Context(), at); err == nil || !strings.Contains(err.Error(), "another Jackfield is using") {
 		t.Error("got", err)
 	}
 }

@@ -13,6 +13,11 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
+func isMigrated(ctx context.Context, at Location) bool {
+	s, err := TakeSnapshot(ctx, at)
+	return err == nil && s.Close() == nil && s.Format >= Format()
+}
+
 // migrate applies the migrations, which are written for SQLite, after translating their types.
 func migrate(ctx context.Context, d *DB, dialect goose.Dialect, types *strings.Replacer) error {
 	files, err := migrations.ReadDir("migrations")

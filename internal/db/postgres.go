@@ -37,7 +37,17 @@ func openPostgres(ctx context.Context, address string) (*DB, error) {
 	}
 	d.serve = func(ctx context.Context) (func() error, error) { return d.serveSchema(ctx, config) }
 	d.configure()
-	if err := inTurn(ctx, config, func() error { return migrate(ctx, d, goose.DialectPostgres, postgresTypes) }); err != nil {
+	err = inTurn(ctx, config, func() error {
+		if !isMigrated(ctx, Location{URL: address}) { // An earlier release's replicas would go on writing in the old way.
+			unlock, err := d.lock(ctx)
+			if err != nil {
+				return fmt.Errorf("this release must migrate it, so stop all earlier replicas first: %w", err)
+			}
+			defer func() { _ = unlock() }()
+		}
+		return migrate(ctx, d, goose.DialectPostgres, postgresTypes)
+	})
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("opening the PostgreSQL database: %w", err), d.Close())
 	}
 	return d, nil

@@ -30,7 +30,7 @@ func openSQLite(ctx context.Context, dir string) (*DB, error) {
 		return nil, err
 	}
 	// Making or migrating the database needs the directory: a restore may be under way there, or an earlier release serving.
-	if !isMigrated(ctx, dir) {
+	if !isMigrated(ctx, Location{Dir: dir}) {
 		unlock, err := lockDirectory(dir)
 		if err != nil {
 			return nil, err
@@ -59,11 +59,6 @@ func openSQLite(ctx context.Context, dir string) (*DB, error) {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), d.Close())
 	}
 	return d, nil
-}
-
-func isMigrated(ctx context.Context, dir string) bool {
-	s, err := TakeSnapshot(ctx, Location{Dir: dir})
-	return err == nil && s.Close() == nil && s.Format >= Format()
 }
 
 func lockDirectory(dir string) (unlock func() error, err error) {
