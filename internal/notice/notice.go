@@ -3,7 +3,10 @@ package notice
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -12,7 +15,6 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/egress"
-	"github.com/jackfield-mcp/jackfield/internal/fault"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
 	"github.com/jackfield-mcp/jackfield/internal/throttle"
 	"github.com/jackfield-mcp/jackfield/internal/vault"
@@ -75,12 +77,14 @@ type reader struct {
 	Choices                                                     Choices
 }
 
+const selectReaders = `
+	SELECT m.org_id, m.id AS member_id, o.name AS organization, COALESCE(m.email, p.email, '') AS email, p.language,
+		COALESCE(s.webhook_host, '') AS webhook_host, s.choices
+	FROM members m JOIN people p ON p.id = m.person_id JOIN organizations o ON o.id = m.org_id LEFT JOIN notice_settings s ON s.member_id = m.id
+	WHERE m.removed_at IS NULL`
+
 func readerOf(ctx context.Context, q db.Querier, memberID string) (reader, error) {
-	return db.One[reader](ctx, q, "member", `
-		SELECT m.org_id, m.id AS member_id, o.name AS organization, COALESCE(m.email, p.email, '') AS email, p.language,
-			COALESCE(s.webhook_host, '') AS webhook_host, s.choices
-		FROM members m JOIN people p ON p.id = m.person_id JOIN organizations o ON o.id = m.org_id LEFT JOIN notice_settings s ON s.member_id = m.id
-		WHERE m.id = $1 AND m.removed_at IS NULL`, memberID)
+	return db.One[reader](ctx, q, "member", selectReaders+` AND m.id = $1`, memberID)
 }
 
 // waysTo returns the channels, beside the app, that can reach a member for a kind of notice and that they want.
@@ -96,28 +100,38 @@ func (s *Notices) waysTo(r reader, kind Kind) (ways []Channel) {
 
 // Post stores a message's notices in the caller's transaction, so that they exist only if their cause does.
 func (s *Notices) Post(ctx context.Context, tx *sqlx.Tx, m Message) error {
-	for _, memberID := range m.To {
-		r, err := readerOf(ctx, tx, memberID)
-		if err == nil {
-			err = s.postTo(ctx, tx, r, m)
+	const atOnce = 25
+	for memberIDs := range slices.Chunk(m.To, atOnce) {
+		list, args := db.Among(memberIDs)
+		readers, err := db.All[reader](ctx, tx, selectReaders+` AND m.id IN `+list, args...)
+		if err == nil && len(readers) > 0 {
+			err = s.postTo(ctx, tx, readers, m)
 		}
-		if err != nil && fault.KindOf(err) != fault.NotFound {
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *Notices) postTo(ctx context.Context, tx *sqlx.Tx, r reader, m Message) error {
-	id, now := db.NewID("ntc"), db.Now()
-	added, err := db.All[string](ctx, tx, `
-		INSERT INTO notices (id, org_id, member_id, kind, once_key, facts, path, in_app, created_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
-		ON CONFLICT DO NOTHING RETURNING id`,
-		id, r.OrgID, r.MemberID, m.Kind, m.Key, m.Facts.tamed(), m.Path, r.Choices.wants(m.Kind, App), now)
-	if len(added) == 0 {
-		return err
+func (s *Notices) postTo(ctx context.Context, tx *sqlx.Tx, readers []reader, m Message) error {
+	now, byNotice := db.Now(), map[string]reader{}
+	rows, args := []string{}, []any{m.Kind, m.Key, m.Facts.tamed(), m.Path, now}
+	for _, r := range readers {
+		id, n := db.NewID("ntc"), len(args)
+		byNotice[id], args = r, append(args, id, r.OrgID, r.MemberID, r.Choices.wants(m.Kind, App))
+		rows = append(rows, fmt.Sprintf("($1, $2, $3, $4, $5, $%d, $%d, $%d, $%d)", n+1, n+2, n+3, n+4))
 	}
-	for _, channel := range s.waysTo(r, m.Kind) {
+	added, err := db.All[string](ctx, tx, `INSERT INTO notices (kind, once_key, facts, path, created_at, id, org_id, member_id, in_app)
+		VALUES `+strings.Join(rows, ", ")+` ON CONFLICT DO NOTHING RETURNING id`, args...)
+	for i := 0; i < len(added) && err == nil; i++ {
+		err = s.schedule(ctx, tx, added[i], byNotice[added[i]], m.Kind, now)
+	}
+	return err
+}
+
+func (s *Notices) schedule(ctx context.Context, tx *sqlx.Tx, id string, r reader, kind Kind, now db.Time) error {
+	for _, channel := range s.waysTo(r, kind) {
 		_, err := tx.ExecContext(ctx, `
 			INSERT INTO notice_deliveries (notice_id, channel, org_id, member_id, attempts, due_at, problem) VALUES ($1, $2, $3, $4, 0, $5, '')`,
 			id, channel, r.OrgID, r.MemberID, now)
