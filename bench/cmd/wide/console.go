@@ -37,11 +37,15 @@ var starts = []string{
 var hardPages = []string{
 	"/activity?period=30d", "/activity?period=30d&outcome=failed", "/activity?period=30d&agent=agent-0", "/activity?period=30d&member_id=$member",
 	"/activity?period=30d&tool=absent", "/knowledge/$meaning/search?q=$word", "/mcp-servers?q=$word", "/settings/members?q=$word",
-	"/settings/groups/$group/candidates?q=$word",
+	"/settings/groups/$group/candidates?q=$word", "/agents/widest/cards?from=10",
 }
 
 func (s *site) signIn(email string) (cookie string) {
 	_, response := s.submit("", "/sign-in", url.Values{"email": {email}, "password": {s.OwnerKey}})
+	return cookiesOf(response)
+}
+
+func cookiesOf(response *http.Response) (cookie string) {
 	for _, c := range response.Cookies() {
 		cookie += c.Name + "=" + c.Value + "; "
 	}
@@ -59,10 +63,7 @@ func (s *site) walkConsole() {
 }
 
 func (s *site) page(cookie, path string) action {
-	return func() []byte {
-		text, _ := s.send("GET "+path, "", http.Header{"Cookie": {cookie}})
-		return text
-	}
+	return s.prepared("GET "+path, "", http.Header{"Cookie": {cookie}})
 }
 
 // crawl follows the console's links, and times one page of each shape.

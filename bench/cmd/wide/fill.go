@@ -53,6 +53,8 @@ var (
 	runs        = usually(100, "conversations")
 	turns       = usually(15, "turns in the longest, each with a tool call")
 	approvals   = usually(50, "approvals, each with its notices")
+	provisioned = usually(50, "more members from SCIM")
+	files       = usually(100, "files in one sandbox")
 	entries     = usually(1000, "entries in the registry's mirror")
 	calls       = usually(100_000, "calls")
 )
@@ -87,6 +89,7 @@ func each[T any](s *site, a amount, create func(i int, d dice) T) []T {
 	group, ctx := errgroup.WithContext(s.ctx)
 	group.SetLimit(fillers)
 	for i := 0; i < len(made) && ctx.Err() == nil; i++ {
+		must(s.schema.KeepAnalyzed(s.ctx))
 		group.Go(func() error { return attempt(func() { made[i] = create(i, diceFor(a.what, i)) }) })
 	}
 	must(cmp.Or(group.Wait(), s.ctx.Err()))

@@ -29,6 +29,14 @@ func (h host) call(tool, arguments string) []byte {
 	return h.ask(mcpload.CallTool, fmt.Sprintf(`"name":%q,"arguments":%s`, tool, arguments))
 }
 
+func (s *site) arrival(key, path string) action {
+	return func() []byte {
+		h := s.dial(key, path)
+		defer h.Disconnect()
+		return h.list()
+	}
+}
+
 func (s *site) timeCall(h host, path, tool, template string) {
 	s.time(path+" "+tool, func() action {
 		arguments := s.expand(template)
@@ -57,13 +65,7 @@ func (s *site) walkMCP() {
 		{"/mcp", nil},
 	} {
 		path, key := endpoint.path, s.Members[builder].Key
-		s.time(path+" initialize and tools/list", func() action {
-			return func() []byte {
-				h := s.dial(key, path)
-				defer h.Disconnect()
-				return h.list()
-			}
-		})
+		s.time(path+" initialize and tools/list", func() action { return s.arrival(key, path) })
 		h := s.dial(key, path)
 		for _, call := range endpoint.calls {
 			s.timeCall(h, path, call[0], call[1])

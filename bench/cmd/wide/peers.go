@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
@@ -63,16 +64,31 @@ func newServer(number int) *mcp.Server {
 	return server
 }
 
-var offeredLookup = regexp.MustCompile(`"name":"([\w-]+_lookup)"`)
+var (
+	offeredLookup = regexp.MustCompile(`"name":"([\w-]+_lookup)"`)
+	askedCall     = regexp.MustCompile(`Call (\w+) with ([0-9a-f]+)`)
+)
 
-// serveChat answers a person by calling the first lookup that it is offered, and a result with text.
+// lastWord ends each of the model's answers.
+const lastWord = "Done"
+
+// askFor returns the message that has the model call a tool.
+func askFor(tool, arguments string) string { return fmt.Sprintf("Call %s with %x", tool, arguments) }
+
+// serveChat answers a person by calling what they ask for, or else the first lookup that it is offered; and a result with text.
 func serveChat(w http.ResponseWriter, r *http.Request) {
 	request, _ := io.ReadAll(r.Body)
-	delta, finish := fmt.Sprintf(`"content":%q`, diceFor("reply", len(request)).words(100)), "stop"
+	delta, finish := fmt.Sprintf(`"content":%q`, diceFor("reply", len(request)).words(100)+" "+lastWord), "stop"
+	call := func(tool, arguments []byte) {
+		delta = fmt.Sprintf(`"tool_calls":[{"index":0,"id":"call_%d","type":"function","function":{"name":%q,"arguments":%q}}]`, len(request), tool, arguments)
+		finish = "tool_calls"
+	}
 	if bytes.LastIndex(request, []byte(`"role":"user"`)) > bytes.LastIndex(request, []byte(`"role":"tool"`)) {
-		if tool := offeredLookup.FindSubmatch(request); tool != nil {
-			delta = fmt.Sprintf(`"tool_calls":[{"index":0,"id":"call_%d","type":"function","function":{"name":%q,"arguments":"{}"}}]`, len(request), tool[1])
-			finish = "tool_calls"
+		if asked := askedCall.FindAllSubmatch(request, -1); asked != nil {
+			arguments, _ := hex.AppendDecode(nil, asked[len(asked)-1][2])
+			call(asked[len(asked)-1][1], arguments)
+		} else if tool := offeredLookup.FindSubmatch(request); tool != nil {
+			call(tool[1], []byte("{}"))
 		}
 	}
 	w.Header().Set("Content-Type", "text/event-stream")

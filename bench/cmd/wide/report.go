@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	worst = 15
+	worst, worstOfFace = 15, 3
 	// noticeable is the CPU time below which a step's growth is mostly noise.
 	noticeable = 5 * time.Millisecond
 )
@@ -102,6 +102,12 @@ func (r report) print(out io.Writer, all bool) {
 	r.printSteps(out, "The costliest steps, in milliseconds of waiting / of CPU:", byCPU)
 	byGrowth := slices.DeleteFunc(r.ranked(r.growth), func(s step) bool { return r.growth(s) == 0 || !all && slices.Contains(byCPU, s) })
 	r.printSteps(out, "Of the others that take "+millis(noticeable)+" ms of CPU, those that grow most:", byGrowth[:min(worst, len(byGrowth))])
+	byWall, slowest := r.ranked(func(s step) float64 { return r.most(s, func(t timing) float64 { return float64(t.wall) }) }), []step{}
+	for _, face := range faces {
+		own := slices.DeleteFunc(slices.Clone(byWall), func(s step) bool { return s.face != face.name })
+		slowest = append(slowest, own[:min(worstOfFace, len(own))]...)
+	}
+	r.printSteps(out, "The slowest through each interface:", slowest)
 	r.printCosts(out)
 
 	_, _ = fmt.Fprint(out, "\nNot timed:\n\n")

@@ -1,5 +1,7 @@
 package main
 
+import "regexp"
+
 // The inputs of the API's operations, as templates for site.expand.
 
 // things names the largest thing of each kind, by the path parameter that takes it.
@@ -83,6 +85,7 @@ var bodies = map[string]string{
 	"PUT /mcp-connections/{id}/validation":         `{"enabled":true}`,
 	"POST /mcp-registry/file":                      "$records",
 	"PATCH /me":                                    `{"profile":"$query"}`,
+	"PUT /me/password":                             `{"current_password":"$password","new_password":"$password"}`,
 	"POST /me/mcp-connections":                     newRemote,
 	"POST /me/mcp-connections/probe":               `{"url":"$peers/mcp/1"}`,
 	"PATCH /me/notice-settings":                    `{"outages":["app"]}`,
@@ -133,32 +136,9 @@ var hardChanges = map[string][2]string{
 	"POST /agents/{slug}/tools/{tool}/call, held":           {"POST /agents/careful/tools/server_0_record/call", `{"query":"$n"}`},
 }
 
-// untimed says why an operation is left out.
-var untimed = because(map[string][]string{
-	"It would ask servers outside this machine": {"POST /mcp-catalog/check", "POST /mcp-registry/sync", "POST /mcp-connections/discover"},
-	"It needs an OAuth or identity provider": {
-		"POST /mcp-connections/oauth/start", "POST /me/mcp-connections/oauth/start", "POST /mcp-connections/oauth/complete",
-		"POST /mcp-connections/{id}/authorization", "DELETE /mcp-connections/{id}/authorization",
-		"PATCH /sso", "DELETE /sso", "POST /sso/mappings", "DELETE /sso/mappings/{id}", "POST /scim/token", "DELETE /scim/token",
-	},
-	"It needs a chat service": {"POST /channels", "GET /channels/{id}", "PATCH /channels/{id}", "DELETE /channels/{id}", "DELETE /me/chat-accounts/{id}"},
-	"It needs GitHub or a mailbox": {
-		"PUT /webhook-triggers/{id}/github", "DELETE /webhook-triggers/{id}/github", "GET /github-connections/{id}/repositories", "POST /mailbox-triggers",
-		"PATCH /mailbox-triggers/{id}", "POST /mailbox-triggers/{id}/check", "POST /mailbox-triggers/{id}/oauth", "POST /mailbox-triggers/{id}/oauth/complete",
-	},
-	"It needs a state that the fill does not make": {
-		"POST /calls/{id}/reveal", "POST /mcp-connections/{id}/changes/accept", "POST /runs/{id}/answer", "GET /conversations/{id}/file",
-		"PUT /me/notice-webhook", "DELETE /me/notice-webhook",
-	},
-	"It hashes a password, as signing in to the console does": {"PUT /me/password"},
-})
+// inFlows matches the operations that walkFlows times.
+var inFlows = regexp.MustCompile(`/oauth|/authorization$|^[^G]\w+ /(sso|scim|channels)|/(channels|chat-accounts)/\{id\}$|/mailbox-triggers|` +
+	`/(github|repositories|reveal|changes/accept|answer|\{id\}/file|notice-webhook)$`)
 
-func because(byReason map[string][]string) map[string]string {
-	reasons := map[string]string{}
-	for reason, routes := range byReason {
-		for _, route := range routes {
-			reasons[route] = reason
-		}
-	}
-	return reasons
-}
+// asksOutside are left out: they would ask servers outside this machine.
+var asksOutside = []string{"POST /mcp-catalog/check", "POST /mcp-registry/sync", "POST /mcp-connections/discover"}

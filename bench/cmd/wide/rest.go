@@ -24,8 +24,9 @@ func (s *site) walkREST() {
 			route := strings.ToUpper(method) + " " + path
 			_, hasBody := bodies[route]
 			switch {
-			case untimed[route] != "":
-				s.skip(route, untimed[route])
+			case inFlows.MatchString(route):
+			case slices.Contains(asksOutside, route):
+				s.skip(route, "It would ask servers outside this machine")
 			case parameter.MatchString(aim(route)), !hasBody && document.Paths[path][method].RequestBody != nil:
 				s.skip(route, "The benchmark has no input for it")
 			case method == "get":
@@ -44,7 +45,6 @@ func (s *site) walkREST() {
 	for _, name := range slices.Sorted(maps.Keys(hardChanges)) {
 		s.timeRequest(name, hardChanges[name][0], hardChanges[name][1])
 	}
-	s.timeEntrances()
 	s.time("POST /organization/plan, of the whole export", func() action {
 		export := s.rest(s.OwnerKey, "GET /organization/export", "")
 		return func() []byte { return s.rest(s.OwnerKey, "POST /organization/plan", string(export)) }
@@ -104,6 +104,8 @@ func (s *site) fresh(name string, d dice) string {
 	}
 	n := s.expand("$n")
 	switch name {
+	case "password":
+		return s.OwnerKey
 	case "newcomer":
 		return s.join(n+"@example.com", d.words(2), "member").ID
 	case "invitation":

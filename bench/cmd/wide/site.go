@@ -34,6 +34,7 @@ type site struct {
 	options
 	results
 	organization
+	standIns
 	ctx context.Context //nolint:containedctx // It is the measurement's.
 
 	home, url string
@@ -68,9 +69,9 @@ func attempt(f func()) (err error) {
 }
 
 func (s *site) measure() (err error) {
-	s.home = filepath.Join(s.dir, fmt.Sprint(s.database, "-", s.scale))
+	s.home, s.harness = filepath.Join(s.dir, fmt.Sprint(s.database, "-", s.scale)), &harness{ctx: s.ctx}
 	defer func() {
-		if err = errors.Join(err, s.stop()); s.schema != nil {
+		if err = errors.Join(err, s.stop(), s.close()); s.schema != nil {
 			err = errors.Join(err, s.schema.Close(s.keep))
 		}
 	}()
@@ -79,6 +80,7 @@ func (s *site) measure() (err error) {
 		peers, err := startPeers(&s.Peers)
 		must(err)
 		defer func() { _ = peers.Close() }()
+		s.startStandIns()
 		if s.database == postgres {
 			s.schema, err = schema.Open(s.ctx, s.postgres, s.Schema)
 			must(err)
@@ -105,7 +107,10 @@ func (s *site) measure() (err error) {
 var faces = []struct {
 	name string
 	walk func(*site)
-}{{"MCP", (*site).walkMCP}, {console, (*site).walkConsole}, {"CLI", (*site).walkCLI}, {"REST", (*site).walkREST}, {"Crowd", (*site).measureCrowd}}
+}{
+	{"MCP", (*site).walkMCP}, {console, (*site).walkConsole}, {"CLI", (*site).walkCLI}, {"REST", (*site).walkREST}, {"Flows", (*site).walkFlows},
+	{"Crowd", (*site).measureCrowd},
+}
 
 func (s *site) note(what string) { log.Printf("%s: %s", s.title(), what) }
 
@@ -148,9 +153,9 @@ func (s *site) restart(profile string) {
 	addr, err := loopback.FreeAddr()
 	must(errors.Join(err, s.stop()))
 	at := s.location()
-	cmd := exec.Command(s.binary, "serve", "--listen", addr, "--data", at.Dir, "--database-url", at.URL, "--allowed-hosts", s.Peers, "--host-ceiling", "127.0.0.1",
+	cmd := exec.Command(s.binary, "serve", "--listen", addr, "--data", at.Dir, "--database-url", at.URL, "--host-ceiling", "127.0.0.1",
 		"--registry-url", s.peer("/registry"), "--health-interval", "0", "--approval-wait", "1ms")
-	if s.profileDir != "" {
+	if cmd.Args = append(cmd.Args, s.flags()...); s.profileDir != "" {
 		must(os.MkdirAll(s.profileDir, 0o750))
 		cmd.Args = append(cmd.Args, "--cpu-profile", filepath.Join(s.profileDir, fmt.Sprintf("%s-%d-%s.pprof", s.database, s.scale, profile)))
 	}
@@ -211,10 +216,14 @@ func (s *site) rest(key, route, body string) []byte {
 
 // reply has the fields of the API's replies that later requests need.
 type reply struct {
-	ID, Key, Token, Slug, Name, Status, Secret string
-	OrganizationID                             string `json:"organization_id"`
-	ConversationID                             string `json:"conversation_id"`
-	Items                                      []reply
+	ID, Key, Token, Slug, Name, Status, Secret, Code string
+	ClientID                                         string `json:"client_id"`
+	ConnectionID                                     string `json:"connection_id"`
+	AuthorizationURL                                 string `json:"authorization_url"`
+	RedirectURL                                      string `json:"redirect_url"`
+	OrganizationID                                   string `json:"organization_id"`
+	ConversationID                                   string `json:"conversation_id"`
+	Items                                            []reply
 }
 
 func decode[T any](text []byte) (value T) {

@@ -12,7 +12,8 @@ import (
 )
 
 // A step that takes longer than slow is repeated only once, and one that takes longer than verySlow not at all.
-const slow, verySlow = 100 * time.Millisecond, time.Second
+// slow is well above the goal for pages, so that one stall cannot fail a page.
+const slow, verySlow = 3 * pageGoal, 2 * time.Second
 
 // step names something that is timed.
 type step struct{ face, name string }
@@ -80,8 +81,8 @@ func (s *site) try(name string, prepare func() action) error {
 			t.bytes = len(act())
 			walls = append(walls, time.Since(began))
 			cpus = append(cpus, s.cpu()-used)
-			last := walls[len(walls)-1]
-			isEnough = len(walls) > s.repeats || len(walls) > 1 && last > slow || last > verySlow
+			fastest := slices.Min(walls)
+			isEnough = len(walls) > s.repeats || len(walls) > 1 && fastest > slow || fastest > verySlow
 		}
 		repeated := min(1, len(walls)-1)
 		t.first, t.wall, t.cpu = walls[0], median(walls[repeated:]), median(cpus[repeated:])

@@ -17,8 +17,9 @@ import (
 type Schema struct {
 	URL string // for --database-url
 
-	name string
-	conn *pgx.Conn
+	name     string
+	conn     *pgx.Conn
+	analyzed time.Time
 }
 
 // Open makes the schema unless it exists. name is a plain identifier.
@@ -57,9 +58,23 @@ func column[T any](ctx context.Context, s *Schema, query string) ([]T, error) {
 
 // Vacuum does now what autovacuum would do some time after a load.
 func (s *Schema) Vacuum(ctx context.Context) error {
-	tables, err := column[string](ctx, s, `SELECT tablename FROM pg_tables WHERE schemaname = $1`)
+	return s.forTables(ctx, "VACUUM ANALYZE", `SELECT tablename FROM pg_tables WHERE schemaname = $1`)
+}
+
+// KeepAnalyzed does each second what autovacuum does each minute, for a load that packs months into seconds.
+// Until then PostgreSQL keeps the plans that it made for empty tables. It does nothing for a nil schema.
+func (s *Schema) KeepAnalyzed(ctx context.Context) error {
+	if s == nil || time.Since(s.analyzed) < time.Second {
+		return nil
+	}
+	defer func() { s.analyzed = time.Now() }()
+	return s.forTables(ctx, "ANALYZE", `SELECT relname FROM pg_stat_user_tables WHERE schemaname = $1 AND n_mod_since_analyze > 50 + n_live_tup / 2`)
+}
+
+func (s *Schema) forTables(ctx context.Context, command, query string) error {
+	tables, err := column[string](ctx, s, query)
 	for i := 0; err == nil && i < len(tables); i++ {
-		_, err = s.conn.Exec(ctx, "VACUUM ANALYZE "+pgx.Identifier{s.name, tables[i]}.Sanitize())
+		_, err = s.conn.Exec(ctx, command+" "+pgx.Identifier{s.name, tables[i]}.Sanitize())
 	}
 	return err
 }
