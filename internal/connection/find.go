@@ -64,8 +64,22 @@ func (r *Registry) findAmong(ctx context.Context, q db.Querier, actor *identity.
 	return r.find(ctx, q, actor, column+` IN `+list, args[2:]...)
 }
 
+type recalled struct{ actor *identity.Actor }
+
+// Recalling returns a context under which ByID gives the actor these connections as they were found, so none may be changed under it.
+func Recalling(ctx context.Context, actor *identity.Actor, found []Found) context.Context {
+	byID := make(map[string]Found, len(found))
+	for _, f := range found {
+		byID[f.ID] = f
+	}
+	return context.WithValue(ctx, recalled{actor}, byID)
+}
+
 // ByID returns a connection that the actor's organization or person has, whatever the actor may do with it.
 func (r *Registry) ByID(ctx context.Context, q db.Querier, actor *identity.Actor, id string) (Found, error) {
+	if byID, _ := ctx.Value(recalled{actor}).(map[string]Found); byID[id].ID != "" {
+		return byID[id], nil
+	}
 	found, err := r.find(ctx, q, actor, `id = $3`, id)
 	if err != nil || len(found) == 0 {
 		return Found{}, cmp.Or(err, fault.NoSuch("connection"))
@@ -124,6 +138,12 @@ func (r *Registry) Usable(ctx context.Context, actor *identity.Actor, id string)
 // Visible returns every connection that the actor can see: the organization's, then their own.
 func (r *Registry) Visible(ctx context.Context, actor *identity.Actor) ([]Found, error) {
 	return visibleOf(r.find(ctx, r.db.Read, actor, `TRUE`))
+}
+
+// VisibleAround is Visible, narrowed to the connections with these ids and the accounts with any service of the catalogue.
+func (r *Registry) VisibleAround(ctx context.Context, actor *identity.Actor, ids []string) ([]Found, error) {
+	list, args := db.Among(ids, "the organization", "the person")
+	return visibleOf(r.find(ctx, r.db.Read, actor, `(catalog_key <> '' OR id IN `+list+`)`, args[2:]...))
 }
 
 func visibleOf(found []Found, err error) ([]Found, error) {

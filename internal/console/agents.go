@@ -18,6 +18,7 @@ func (c *console) addAgents() {
 	c.handle("POST /agents", createAgent)
 	c.handle("POST /agents/{slug}/delete", deleteAgent)
 	c.handle("GET /agents/{slug}", onAgent(showBuilder))
+	c.handle("GET /agents/{slug}/cards", onAgent(showMoreCards))
 	c.handle("POST /agents/{slug}/draft", onAgent(saveDraft))
 	c.handle("POST /agents/{slug}/publish", onAgent(publishDraft))
 	c.handle("GET /agents/{slug}/servers", onAgent(showServerChooser))

@@ -18,6 +18,9 @@ import (
 // draftHeader tells the builder the id of the draft that it has just saved, also when publishing it then fails.
 const draftHeader = "Jackfield-Draft"
 
+// cardsAtOnce is how many bindings are drawn at a time. A save leaves those that are not on the page as they are.
+const cardsAtOnce = 25
+
 // builder is an agent's draft as it is edited. Every change is saved at once, so leaving the page loses nothing.
 type builder struct {
 	agent.Agent
@@ -100,7 +103,8 @@ func bindingFor(whose string) agent.Binding {
 
 // cards returns those of an agent's bindings from first to before end.
 func (v *visit) cards(ctx context.Context, a agent.Agent, first, end int) (cards []serverCard, err error) {
-	found, err := v.Connections.Visible(ctx, v.actor)
+	shown := agent.Spec{MCPServers: a.MCPServers[first:end]}
+	found, err := v.Connections.VisibleAround(ctx, v.actor, shown.ConnectionIDs())
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +118,7 @@ func (v *visit) cards(ctx context.Context, a agent.Agent, first, end int) (cards
 		sources []connection.Found
 		showing []int // the card of each
 	)
-	for i, binding := range a.MCPServers[first:end] {
+	for i, binding := range shown.MCPServers {
 		card, source := serverCard{Binding: binding, Index: first + i}, byID[binding.ConnectionID]
 		if card.Service, err = v.Catalog.Entry(ctx, cmp.Or(source.CatalogKey, binding.CatalogKey)); err != nil {
 			return nil, err
@@ -173,6 +177,16 @@ func showBuilder(ctx context.Context, v *visit, a agent.Agent) error {
 	return v.showAgentPage(a, builderForm(b))
 }
 
+func showMoreCards(ctx context.Context, v *visit, a agent.Agent) error {
+	first, _ := strconv.Atoi(v.query("from"))
+	first = min(max(first, 0), len(a.MCPServers))
+	cards, err := v.cards(ctx, a, first, min(first+cardsAtOnce, len(a.MCPServers)))
+	if err != nil {
+		return err
+	}
+	return v.showPart(bindingCards(builder{Agent: a}, cards))
+}
+
 // storeDraft saves the builder's form, and reports whether its cards must be drawn again.
 func (v *visit) storeDraft(ctx context.Context, a agent.Agent) (_ agent.Agent, rearranged bool, err error) {
 	bindings := []agent.Binding{}
@@ -226,7 +240,8 @@ func saveDraft(ctx context.Context, v *visit, a agent.Agent) error {
 	if err != nil {
 		return err
 	}
-	return v.showPart(savedDraft(b))
+	onPage := slices.DeleteFunc(slices.Clone(b.Cards), func(c serverCard) bool { return c.Index >= cardsAtOnce && !v.checked(c.field()+".approval") })
+	return v.showPart(savedDraft(b, onPage))
 }
 
 func publishDraft(ctx context.Context, v *visit, a agent.Agent) (err error) {

@@ -17,14 +17,9 @@ import (
 
 // chatModels returns the names of those that an agent can have.
 func (v *visit) chatModels(ctx context.Context) (names []string, err error) {
-	page, err := v.Models.List(ctx, v.actor)
+	names, err = v.Models.Names(ctx, v.actor, model.Chat)
 	if fault.KindOf(err) == fault.Forbidden { // A grant shows the agent to someone whose role shows none.
 		return nil, nil
-	}
-	for _, m := range page.Items {
-		if m.Kind == model.Chat {
-			names = append(names, m.Name)
-		}
 	}
 	return names, err
 }

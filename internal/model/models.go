@@ -101,6 +101,14 @@ func (m *Models) List(ctx context.Context, actor *identity.Actor) (db.Page[Model
 	return db.Whole(all), err
 }
 
+// Names returns those of the organization's models of a kind, without finding out what uses each.
+func (m *Models) Names(ctx context.Context, actor *identity.Actor, kind string) ([]string, error) {
+	if err := requireViewer(actor); err != nil {
+		return nil, err
+	}
+	return db.All[string](ctx, m.DB.Read, `SELECT name FROM models WHERE org_id = $1 AND kind = $2 ORDER BY name`, actor.OrgID, kind)
+}
+
 // Get returns one model.
 func (m *Models) Get(ctx context.Context, actor *identity.Actor, id string) (Model, error) {
 	if err := requireViewer(actor); err != nil {

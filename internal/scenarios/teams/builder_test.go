@@ -1,6 +1,7 @@
 package teams
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
 
@@ -36,6 +37,39 @@ func TestTheBuilderCanSendBackAllThatItHolds(t *testing.T) {
 	tm.owner.publish("helper", shared(hidden, object{"catalog_key": service}))
 	tm.owner.ok("PATCH /agents/helper", object{"description": "One.\nTwo."})
 	contains(t, tm.visitorAs("bea", "builder").Get("/agents/helper").Body, `<option value="`+hidden+`" selected>`, "One.\nTwo.</textarea>")
+}
+
+func TestTheBuilderDrawsManyServersInTurn(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	var bindings []object
+	for i := range 27 {
+		bindings = append(bindings, shared(tm.owner.connect(fmt.Sprint("s", i), tm.up), object{"approval": "all"}))
+	}
+	tm.owner.publish("helper", bindings...)
+	v := tm.SetUp()
+	page, rest := v.Get("/agents/helper").Body, v.Get("/agents/helper/cards?from=25").Body
+	contains(t, page, `id="cost-24"`, `hx-get="/agents/helper/cards?from=25"`)
+	lacks(t, page, `id="cost-25"`)
+	contains(t, rest, `id="cost-25"`, `name="mcp_servers[26].approval"`)
+	lacks(t, rest, `id="cost-24"`, "/cards")
+	equal(t, "past the end", v.Get("/agents/helper/cards?from=99").Body, "")
+
+	v.Header.Set("Hx-Request", "true")
+	saved := v.Post("/agents/helper/draft", "name", "Helper", "mcp_servers[25].approval", "writes").Body
+	contains(t, saved, `id="cost-25"`)
+	lacks(t, saved, `id="cost-26"`)
+	draft := tm.owner.ok("GET /agents/helper", nil)
+	are(t, "approvals", []string{draft.text("mcp_servers", 25, "approval"), draft.text("mcp_servers", 26, "approval")}, "writes", "all")
+}
+
+func TestConnectionsAreListedByName(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	tm.owner.connect("docs", tm.up)
+	id := tm.owner.connect("docs-2", tm.other)
+	page := tm.owner.ok("GET /mcp-connections?name=docs-2&limit=1", nil)
+	are(t, "the page", []string{page.text("items", 0, "id"), page.text("next_cursor")}, id, "")
 }
 
 func TestAPublisherPublishesOnlyTheDraftThatWasShown(t *testing.T) {

@@ -4,6 +4,7 @@
 "A new agent": {pl: "Nowy agent", de: "Ein neuer Agent"}
 "Add %s to an agent": {pl: "Dodaj %s do agenta", de: "%s zu einem Agenten hinzufügen"}
 "Add a server": {pl: "Dodaj serwer", de: "Server hinzufügen"}
+"Show more servers": {pl: "Pokaż więcej serwerów", de: "Weitere Server anzeigen"}
 "Add to the draft": {pl: "Dodaj do wersji roboczej", de: "Zum Entwurf hinzufügen"}
 "An agent is a chosen set of servers and tools, behind one MCP address.": {pl: "Agent to wybrany zestaw serwerów i narzędzi pod jednym adresem MCP.", de: "Ein Agent ist eine Auswahl von Servern und Tools hinter einer MCP-Adresse."}
 "An agent's tools come from the servers that are added to it.": {pl: "Narzędzia agenta pochodzą z dodanych do niego serwerów.", de: "Die Tools eines Agenten stammen von den Servern, die ihm hinzugefügt werden."}
