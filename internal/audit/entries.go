@@ -62,7 +62,7 @@ func appendValues(out []byte, values ...any) []byte {
 
 // routeDigest stands for a route's columns in each of its calls.
 func routeDigest(values []any) []byte {
-	sum := sha256.Sum256(appendValues(nil, values...))
+	sum := sha256.Sum256(appendValues(make([]byte, 0, 256), values...))
 	return sum[:]
 }
 

@@ -76,7 +76,9 @@ func connectionKind() kind[connectionEntry] {
 				return nil, err
 			}
 			found = slices.DeleteFunc(found, func(f connection.Found) bool { return f.Scope != connection.Organization })
-			return readEach(found, wanted, func(f connection.Found) (string, string) { return f.Name, f.ID }, s.readConnection)
+			reader := *s // Each of a connection's settings would find it again.
+			reader.ctx = connection.Recalling(s.ctx, s.actor, found)
+			return readEach(found, wanted, func(f connection.Found) (string, string) { return f.Name, f.ID }, reader.readConnection)
 		},
 		write:    (*session).writeConnection,
 		remove:   func(s *session, id string, _ *Change) error { return s.Connections.Delete(s.ctx, s.actor, id) },

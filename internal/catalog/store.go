@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"hash/crc32"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -121,10 +122,13 @@ func replace(ctx context.Context, tx *sqlx.Tx, names []string, rows []row, readi
 		changed = append(changed, r.Address, cmp.Or(before.Address, r.Address))
 	}
 	for _, r := range leaving {
-		if _, err := tx.ExecContext(ctx, `UPDATE catalog_entries SET is_listed = FALSE WHERE key = $1`, r.Key); err != nil {
+		changed = append(changed, r.Address)
+	}
+	if len(leaving) > 0 {
+		list, args := among(slices.Collect(maps.Keys(leaving)))
+		if _, err := tx.ExecContext(ctx, `UPDATE catalog_entries SET is_listed = FALSE WHERE key IN `+list, args...); err != nil {
 			return 0, err
 		}
-		changed = append(changed, r.Address)
 	}
 	if len(unchanged) > 0 && reading != "" {
 		list, args := among(unchanged, reading)

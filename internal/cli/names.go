@@ -53,6 +53,7 @@ var (
 
 var (
 	idPattern    = regexp.MustCompile(`^[a-z]{3}_[a-z0-9]{21}$`)
+	plainName    = regexp.MustCompile(`^[a-z0-9-]{1,100}$`)
 	plainAddress = regexp.MustCompile(`^[!-~]{1,64}@[!-~]{1,100}$`)
 )
 
@@ -101,6 +102,11 @@ func (k kind) idOf(v *invocation, text string) (string, error) {
 	// There may be very many members, so the server finds an address. Only here is a name compared without regard to case beyond ASCII.
 	if i := slices.Index(k.lists, memberList); i >= 0 && plainAddress.MatchString(text) {
 		k.lists[i].path += "?q=" + url.QueryEscape(text)
+	}
+	for i, l := range k.lists {
+		if (l == connectionList || l == accountList) && plainName.MatchString(text) {
+			k.lists[i].path += "&name=" + text
+		}
 	}
 	entries, err := k.entries(v)
 	if err != nil {

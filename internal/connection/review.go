@@ -59,6 +59,10 @@ func (r *Registry) PendingChanges(ctx context.Context, actor *identity.Actor, id
 	if err != nil {
 		return Review{}, err
 	}
+	pins, err := r.pinsOf(ctx, f.Row)
+	if err != nil || pins.Waiting() == 0 {
+		return Review{Page: db.Whole([]Change{})}, err
+	}
 	pins, scanner, err := r.scannerOf(ctx, actor, f.Row)
 	if err != nil {
 		return Review{}, err
@@ -129,10 +133,6 @@ func (r *Registry) PastChanges(ctx context.Context, actor *identity.Actor, id st
 	if err != nil {
 		return page, err
 	}
-	_, scanner, err := r.scannerOf(ctx, actor, f.Row)
-	if err != nil {
-		return page, err
-	}
 	rows, err := db.All[struct {
 		ID, AcceptedBy string
 		AcceptedAt     db.Time
@@ -141,6 +141,10 @@ func (r *Registry) PastChanges(ctx context.Context, actor *identity.Actor, id st
 		SELECT c.id, c.accepted_at, c.content, COALESCE(p.name, c.member_id) AS accepted_by FROM definition_changes c
 		LEFT JOIN members m ON m.id = c.member_id LEFT JOIN people p ON p.id = m.person_id
 		WHERE c.org_id = $1 AND c.connection_id = $2 AND ($3 = '' OR c.id < $3) ORDER BY c.id DESC LIMIT $4`, f.OrgID, id, p.Cursor, p.Limit+1)
+	if err != nil || len(rows) == 0 {
+		return db.Whole[PastChange](nil), err
+	}
+	_, scanner, err := r.scannerOf(ctx, actor, f.Row)
 	if err != nil {
 		return page, err
 	}

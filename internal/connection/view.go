@@ -139,7 +139,8 @@ func (r *Registry) readAhead(ctx context.Context, orgID string, found []Found, b
 // Filter asks for a page of connections.
 type Filter struct {
 	db.Paging
-	Brief bool `query:"brief" doc:"Leaves out what takes reading the servers' lists: tools, waiting_changes, transport and revision."`
+	Name  string `query:"name" maxLength:"200" doc:"Only those with exactly this name."`
+	Brief bool   `query:"brief" doc:"Leaves out what takes reading the servers' lists: tools, waiting_changes, transport and revision."`
 }
 
 // List returns a page of the connections that the actor can see: their own, or else the organization's.
@@ -154,7 +155,7 @@ func (r *Registry) List(ctx context.Context, actor *identity.Actor, personal boo
 	if personal {
 		condition = `scope = $3`
 	}
-	found, err := visibleOf(r.find(ctx, r.db.Read, actor, condition, Personal))
+	found, err := visibleOf(r.find(ctx, r.db.Read, actor, condition+` AND `+db.Unless(filter.Name == "", "name", "$4"), Personal, filter.Name))
 	if err != nil {
 		return page, err
 	}

@@ -65,9 +65,10 @@ func (d *Doctor) Examine(ctx context.Context, actor *identity.Actor) (Diagnosis,
 	if err != nil {
 		return Diagnosis{}, err
 	}
+	recalling := connection.Recalling(ctx, actor, servers)
 	for _, s := range servers {
 		if s.Scope != connection.Personal && s.IsEnabled {
-			checks = append(checks, func() ([]Finding, error) { return d.server(ctx, actor, s) })
+			checks = append(checks, func() ([]Finding, error) { return d.server(recalling, actor, s) })
 		}
 	}
 	models, err := d.Models.List(ctx, actor)

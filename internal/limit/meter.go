@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jackfield-mcp/jackfield/internal/check"
+	"github.com/jackfield-mcp/jackfield/internal/connection"
 	"github.com/jackfield-mcp/jackfield/internal/db"
 )
 
@@ -136,12 +137,13 @@ func (m *meter) refusal(now time.Time) string {
 		time.Duration(m.endsAt-now.Unix())*time.Second, time.Unix(m.endsAt, 0).UTC().Format(time.RFC3339))
 }
 
-type actorsMeters struct{}
+type metersAt struct{ *connection.Connection }
 
 // Admit counts a call, or denies it.
 func (l *Limits) Admit(ctx context.Context, c *check.Call) (check.Verdict, error) {
-	meters, err := check.Remembered(c.Actor, actorsMeters{}, func() ([]*meter, error) {
-		rows, err := db.All[row](ctx, l.DB.Read, selectRows+`AND member_id IN ('', $3) ORDER BY id`, c.Actor.OrgID, c.Actor.PersonID, c.Actor.MemberID)
+	meters, err := check.Remembered(c.Actor, metersAt{c.Tool.Part.Connection}, func() ([]*meter, error) {
+		rows, err := db.All[row](ctx, l.DB.Read, selectRows+`AND member_id IN ('', $3) AND (connection_id IS NULL OR connection_id = $4) ORDER BY id`,
+			c.Actor.OrgID, c.Actor.PersonID, c.Actor.MemberID, c.Tool.Part.ID)
 		return l.metersOf(rows...), err
 	})
 	if err != nil || len(meters) == 0 {

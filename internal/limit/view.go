@@ -74,6 +74,21 @@ func (s *sight) covered(ctx context.Context, t Terms) (connection.Found, agent.A
 	return c, a, cmp.Or(err1, err2)
 }
 
+// readConnections spares covered a query for each row.
+func (s *sight) readConnections(ctx context.Context, rows []row) error {
+	ids := make([]string, len(rows))
+	for i, r := range rows {
+		ids[i] = r.ConnectionID
+	}
+	found, err := s.Connections.ByIDs(ctx, s.DB.Read, s.actor, ids)
+	for id, f := range found {
+		if s.connections[id] = f; !f.Visible {
+			s.connections[id] = connection.Found{}
+		}
+	}
+	return err
+}
+
 type rights struct{ see, change bool }
 
 func (s *sight) rightsOver(ctx context.Context, r row) (rights, error) {
@@ -152,11 +167,16 @@ func (l *Limits) List(ctx context.Context, actor *identity.Actor, f Filter) (db.
 	}
 	var seen []row
 	s := l.sightOf(actor)
-	for ; len(rows) > 0 && len(seen) <= f.Limit; rows = rows[1:] {
-		if rights, err := s.rightsOver(ctx, rows[0]); err != nil {
+	const atOnce = 100
+	for i := 0; i < len(rows) && len(seen) <= f.Limit; i++ {
+		if i%atOnce == 0 {
+			err = s.readConnections(ctx, rows[i:min(i+atOnce, len(rows))])
+		}
+		rights, rightsErr := s.rightsOver(ctx, rows[i])
+		if err := cmp.Or(err, rightsErr); err != nil {
 			return db.Page[Limit]{}, err
 		} else if rights.see {
-			seen = append(seen, rows[0])
+			seen = append(seen, rows[i])
 		}
 	}
 	views, err := s.views(ctx, seen)
