@@ -12,7 +12,7 @@ import (
 type readingConn struct{ *stdlib.Conn }
 
 func (c readingConn) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
-	rows, err := c.Conn.QueryContext(ctx, query, args)
+	rows, err := c.Conn.QueryContext(ctx, query, plannedAnew(query, args))
 	return rows, c.badIfBroken(ctx, err)
 }
 

@@ -16,6 +16,14 @@ const beginInTurn = `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_tra
 // serialConn is a connection whose transactions begin in turn.
 type serialConn struct{ *stdlib.Conn }
 
+func (c serialConn) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
+	return c.Conn.QueryContext(ctx, query, plannedAnew(query, args))
+}
+
+func (c serialConn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
+	return c.Conn.ExecContext(ctx, query, plannedAnew(query, args))
+}
+
 func (c serialConn) BeginTx(ctx context.Context, _ driver.TxOptions) (driver.Tx, error) {
 	tx, err := c.Conn.Conn().BeginTx(ctx, pgx.TxOptions{BeginQuery: beginInTurn})
 	if err != nil {
