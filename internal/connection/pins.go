@@ -45,8 +45,20 @@ func (l *Listing) offer() pin.Offer {
 	return pin.Offer{Tools: l.Lists[wire.Tools], Prompts: l.Lists[wire.Prompts], Instructions: l.Info.Instructions, ServerInfo: l.Info.Server}
 }
 
-// pinnedTo returns what hosts get of a listing while changes are held. Listings leave this package only
-// through it, so a definition that was not accepted reaches nobody, however and whenever it was listed.
+// accepted returns what hosts get of a listing while changes are held, without a digest. Listings leave this package
+// only through it, so a definition that was not accepted reaches nobody, however and whenever it was listed.
+func (l *Listing) accepted(pins *pin.Pins, capabilities wire.Capabilities) *Listing {
+	if l == nil {
+		return nil
+	}
+	offer, withheld := pins.Serve(l.offer(), capabilities)
+	served := &Listing{Dialect: l.Dialect, Info: l.Info, Lists: l.Lists, TTL: l.TTL, Notes: l.Notes, Withheld: withheld}
+	served.Lists[wire.Tools], served.Lists[wire.Prompts] = offer.Tools, offer.Prompts
+	served.Info.Instructions, served.Info.Server = offer.Instructions, offer.ServerInfo
+	return served
+}
+
+// pinnedTo is accepted for toolsets: with a digest, and kept for the next.
 func (l *Listing) pinnedTo(pins *pin.Pins, capabilities wire.Capabilities) *Listing {
 	if l == nil {
 		return nil
@@ -54,11 +66,8 @@ func (l *Listing) pinnedTo(pins *pin.Pins, capabilities wire.Capabilities) *List
 	if last := l.served.Load(); last != nil && last.pins == pins && last.capabilities == capabilities {
 		return last.Listing
 	}
-	offer, withheld := pins.Serve(l.offer(), capabilities)
-	served := &Listing{Dialect: l.Dialect, Info: l.Info, Lists: l.Lists, TTL: l.TTL, Notes: l.Notes, Withheld: withheld}
-	served.Lists[wire.Tools], served.Lists[wire.Prompts] = offer.Tools, offer.Prompts
-	served.Info.Instructions, served.Info.Server = offer.Instructions, offer.ServerInfo
-	served.Digest = fmt.Sprintf("%.16x", sha256.Sum256(fmt.Append(nil, digest(served), withheld)))
+	served := l.accepted(pins, capabilities)
+	served.Digest = fmt.Sprintf("%.16x", sha256.Sum256(fmt.Append(nil, digest(served), served.Withheld)))
 	l.served.Store(&servedListing{served, pins, capabilities})
 	return served
 }

@@ -253,5 +253,5 @@ func (r *Registry) fullestListing(ctx context.Context, row Row, known knowledge)
 	if err != nil {
 		return nil, 0, err
 	}
-	return listing.pinnedTo(pins.Pins, wire.AllCapabilities), pins.Waiting(), nil
+	return listing.accepted(pins.Pins, wire.AllCapabilities), pins.Waiting(), nil
 }

@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/jackfield-mcp/jackfield/internal/db"
 	"github.com/jackfield-mcp/jackfield/internal/fault"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
@@ -99,15 +101,27 @@ func (r *Registry) Views(ctx context.Context, actor *identity.Actor, found []Fou
 func (r *Registry) views(ctx context.Context, actor *identity.Actor, found []Found, brief bool) ([]View, error) {
 	views := make([]View, len(found))
 	org, err := identity.OrganizationByID(ctx, r.db.Read, actor.OrgID)
-	const atOnce = 100 // Their servers' lists are in memory together.
-	ahead := ctx
-	for i := 0; i < len(found) && err == nil; i++ {
-		if i%atOnce == 0 && len(found) > 1 {
-			ahead = r.readAhead(ctx, org.ID, found[i:min(i+atOnce, len(found))], brief)
-		}
-		views[i], err = r.view(ahead, org, found[i], brief)
+	if err != nil {
+		return views, err
 	}
-	return views, err
+	const atOnce = 50 // Their servers' lists are in memory together.
+	var group errgroup.Group
+	if group.SetLimit(2); identity.InBatch(ctx) { // Its transaction runs one query at a time.
+		group.SetLimit(1)
+	}
+	for first := 0; first < len(found); first += atOnce {
+		group.Go(func() (err error) {
+			some, ahead := found[first:min(first+atOnce, len(found))], ctx
+			if len(some) > 1 {
+				ahead = r.readAhead(ctx, org.ID, some, brief)
+			}
+			for i := 0; i < len(some) && err == nil; i++ {
+				views[first+i], err = r.view(ahead, org, some[i], brief)
+			}
+			return err
+		})
+	}
+	return views, group.Wait()
 }
 
 func probesFor(brief bool) *db.Lookup[storedProbe] {
@@ -235,9 +249,10 @@ func (r *Registry) addTools(ctx context.Context, v *View, c *Connection, known k
 	}
 	for _, raw := range listing.Lists[wire.Tools] {
 		tool := wire.ObjectOf(raw)
+		name := tool.Text("name")
 		v.Tools = append(v.Tools, ToolSummary{
-			Name: tool.Text("name"), Description: tool.Text("description"),
-			ReadOnly: tool.Object("annotations").True("readOnlyHint"), Allowed: c.Allows(tool.Text("name")),
+			Name: name, Description: tool.Text("description"),
+			ReadOnly: tool.Object("annotations").True("readOnlyHint"), Allowed: c.Allows(name),
 			Tokens: wire.Tokens(tool.Get("name"), tool.Get("description"), tool.Get("inputSchema")), Definition: raw,
 		})
 	}
