@@ -19,6 +19,7 @@ func (c *console) addAgents() {
 	c.handle("POST /agents/{slug}/delete", deleteAgent)
 	c.handle("GET /agents/{slug}", onAgent(showBuilder))
 	c.handle("GET /agents/{slug}/cards", onAgent(showMoreCards))
+	c.handle("GET /agents/{slug}/context", onAgent(showContextFigure))
 	c.handle("POST /agents/{slug}/draft", onAgent(saveDraft))
 	c.handle("POST /agents/{slug}/publish", onAgent(publishDraft))
 	c.handle("GET /agents/{slug}/servers", onAgent(showServerChooser))

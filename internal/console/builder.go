@@ -24,8 +24,9 @@ const cardsAtOnce = 25
 // builder is an agent's draft as it is edited. Every change is saved at once, so leaving the page loses nothing.
 type builder struct {
 	agent.Agent
-	Cards      []serverCard
-	Difference []string // lines of a unified diff
+	Cards      []serverCard // of the first bindings, or of all
+	Platform   serverCard   // if it is bound
+	Difference []string     // lines of a unified diff
 	Exposure   guard.Exposure
 
 	Models                []string
@@ -148,15 +149,23 @@ func (v *visit) cards(ctx context.Context, a agent.Agent, first, end int) (cards
 	return cards, err
 }
 
-func (v *visit) builder(ctx context.Context, a agent.Agent) (b builder, err error) {
+// serversOf returns as much of a builder as its figure of tokens needs, with so many cards.
+func (v *visit) serversOf(ctx context.Context, a agent.Agent, cards int) (b builder, err error) {
 	b.Agent = a
-	if b.Cards, err = v.cards(ctx, a, 0, len(a.MCPServers)); err != nil {
+	if b.Cards, err = v.cards(ctx, a, 0, cards); err == nil {
+		err = v.addBuiltins(ctx, &b)
+	}
+	return b, err
+}
+
+func (v *visit) builder(ctx context.Context, a agent.Agent, cards int) (b builder, err error) {
+	if b, err = v.serversOf(ctx, a, cards); err != nil {
 		return b, err
+	}
+	if at := a.PlatformBinding(); at >= 0 {
+		b.Platform = serverCard{Binding: a.MCPServers[at], Index: at, Source: sourceOf(v.Builtins.PlatformServer())}
 	}
 	if b.Models, err = v.chatModels(ctx); err != nil {
-		return b, err
-	}
-	if err := v.addBuiltins(ctx, &b); err != nil {
 		return b, err
 	}
 	if b.Exposure, err = v.Guards.Exposure(ctx, v.actor, a.Slug); err != nil {
@@ -170,11 +179,19 @@ func (v *visit) builder(ctx context.Context, a agent.Agent) (b builder, err erro
 }
 
 func showBuilder(ctx context.Context, v *visit, a agent.Agent) error {
-	b, err := v.builder(ctx, a)
+	b, err := v.builder(ctx, a, min(len(a.MCPServers), cardsAtOnce))
 	if err != nil {
 		return err
 	}
 	return v.showAgentPage(a, builderForm(b))
+}
+
+func showContextFigure(ctx context.Context, v *visit, a agent.Agent) error {
+	b, err := v.serversOf(ctx, a, len(a.MCPServers))
+	if err != nil {
+		return err
+	}
+	return v.showPart(contextFigure(b))
 }
 
 func showMoreCards(ctx context.Context, v *visit, a agent.Agent) error {
@@ -236,7 +253,7 @@ func saveDraft(ctx context.Context, v *visit, a agent.Agent) error {
 	} else if rearranged {
 		return v.reload("")
 	}
-	b, err := v.builder(ctx, a)
+	b, err := v.builder(ctx, a, len(a.MCPServers))
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ var starts = []string{
 var hardPages = []string{
 	"/activity?period=30d", "/activity?period=30d&outcome=failed", "/activity?period=30d&agent=agent-0", "/activity?period=30d&member_id=$member",
 	"/activity?period=30d&tool=absent", "/knowledge/$meaning/search?q=$word", "/mcp-servers?q=$word", "/settings/members?q=$word",
-	"/settings/groups/$group/candidates?q=$word", "/agents/widest/cards?from=10",
+	"/settings/groups/$group/candidates?q=$word", "/agents/widest/cards?from=10", "/agents/widest/context",
 }
 
 func (s *site) signIn(email string) (cookie string) {

@@ -53,11 +53,14 @@ func TestTheBuilderDrawsManyServersInTurn(t *testing.T) {
 	lacks(t, page, `id="cost-25"`)
 	contains(t, rest, `id="cost-25"`, `name="mcp_servers[26].approval"`)
 	lacks(t, rest, `id="cost-24"`, "/cards")
+	contains(t, page, `hx-get="/agents/helper/context"`)
+	figure := v.Get("/agents/helper/context").Body
+	contains(t, figure, fmt.Sprint(len(tm.owner.ok("GET /agents/helper/tools", nil).each("name")), " tools and the instructions"))
 	equal(t, "past the end", v.Get("/agents/helper/cards?from=99").Body, "")
 
 	v.Header.Set("Hx-Request", "true")
 	saved := v.Post("/agents/helper/draft", "name", "Helper", "mcp_servers[25].approval", "writes").Body
-	contains(t, saved, `id="cost-25"`)
+	contains(t, saved, `id="cost-25"`, figure)
 	lacks(t, saved, `id="cost-26"`)
 	draft := tm.owner.ok("GET /agents/helper", nil)
 	are(t, "approvals", []string{draft.text("mcp_servers", 25, "approval"), draft.text("mcp_servers", 26, "approval")}, "writes", "all")
