@@ -10,6 +10,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/check"
 	"github.com/jackfield-mcp/jackfield/internal/cluster"
 	"github.com/jackfield-mcp/jackfield/internal/identity"
+	"github.com/jackfield-mcp/jackfield/internal/toolset"
 )
 
 var evening = time.Date(2027, 1, 4, 23, 58, 30, 0, time.UTC)
@@ -66,8 +67,8 @@ func BenchmarkAdmit(b *testing.B) {
 		"two":  {{Terms: Terms{Calls: maxCalls, Period: Minute, Per: EachPerson}}, {Terms: Terms{Calls: maxCalls, Period: Day, Per: Together}}},
 	} {
 		b.Run(name, func(b *testing.B) {
-			l, c := &Limits{Node: cluster.Alone()}, &check.Call{Actor: &identity.Actor{MemberID: "ann"}}
-			c.Actor.Memo.Store(actorsMeters{}, meters)
+			l, c := &Limits{Node: cluster.Alone()}, &check.Call{Actor: &identity.Actor{MemberID: "ann"}, Tool: &toolset.Tool{Part: new(toolset.Part)}}
+			c.Actor.Memo.Store(metersAt{}, meters)
 			for b.Loop() {
 				if verdict, err := l.Admit(b.Context(), c); err != nil || verdict.Decision != check.Allow {
 					b.Fatal(verdict, err)
