@@ -41,7 +41,7 @@ var hardPages = []string{
 }
 
 func (s *site) signIn(email string) (cookie string) {
-	_, response := s.submit("", "/sign-in", url.Values{"email": {email}, "password": {s.OwnerKey}})
+	_, response := s.submit("/sign-in", url.Values{"email": {email}, "password": {s.OwnerKey}})
 	return cookiesOf(response)
 }
 

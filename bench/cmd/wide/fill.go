@@ -113,7 +113,7 @@ func (s *site) fill() {
 		}
 		return nil
 	}))
-	s.submit("", "/setup", url.Values{"token": {link[1]}, "name": {"Owner"}, "email": {ownerEmail}, "password": {s.OwnerKey}})
+	s.submit("/setup", url.Values{"token": {link[1]}, "name": {"Owner"}, "email": {ownerEmail}, "password": {s.OwnerKey}})
 	s.OrgID, s.Things = s.api("GET /me", "").OrganizationID, map[string]string{}
 	s.fillPeople()
 	s.fillServers()

@@ -28,7 +28,7 @@ func (s *site) timeHostSignIn() {
 	form := func(path string, values url.Values) action {
 		values.Set("client_id", app.ClientID)
 		return func() []byte {
-			text, _ := s.submit("", path, values)
+			text, _ := s.submit(path, values)
 			return text
 		}
 	}
@@ -87,7 +87,7 @@ func (s *site) timeCompanySignIn() {
 	newcomer := func() action {
 		name := s.expand("$n")
 		claims = map[string]any{"sub": name, "name": name, "email": name + "@example.com", "email_verified": true}
-		_, begun := s.submit("", "/sso/"+s.OrgID, nil)
+		_, begun := s.submit("/sso/"+s.OrgID, nil)
 		callback := strings.TrimPrefix(s.identity.Authorize(begun.Header.Get("Location"), claims), s.url)
 		return func() []byte {
 			text, response := s.send("GET "+callback, "", http.Header{"Cookie": {cookiesOf(begun)}})

@@ -242,6 +242,6 @@ func (s *site) api(route, body string, args ...any) reply {
 	return s.as(s.OwnerKey, route, body, args...)
 }
 
-func (s *site) submit(cookie, path string, form url.Values) ([]byte, *http.Response) {
-	return s.send("POST "+path, form.Encode(), http.Header{"Content-Type": {"application/x-www-form-urlencoded"}, "Cookie": {cookie}})
+func (s *site) submit(path string, form url.Values) ([]byte, *http.Response) {
+	return s.send("POST "+path, form.Encode(), http.Header{"Content-Type": {"application/x-www-form-urlencoded"}})
 }

@@ -33,7 +33,7 @@ type standIns struct {
 }
 
 func (s *site) startStandIns() {
-	t := s.standIns.harness
+	t := s.harness
 	s.provider, s.identity, s.github = new(testkit.Provider).Start(t), new(testkit.IdentityProvider).Start(t), testkit.StartGitHub(t)
 	s.guarded, s.changing = (&testkit.Server{Handle: s.provider.Protect}).Start(t).SetTools(testkit.Tool("lookup")), new(testkit.Server).Start(t)
 	s.slack, s.telegram = new(testkit.Slack).Start(t), new(testkit.Telegram).Start(t)
