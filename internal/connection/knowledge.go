@@ -1,6 +1,7 @@
 package connection
 
 import (
+	"hash/maphash"
 	"maps"
 	"sync/atomic"
 	"time"
@@ -13,24 +14,34 @@ import (
 
 // Changes counts the changes that can alter what some caller is offered.
 type Changes struct {
-	count atomic.Uint64
-	bell  timing.Bell
+	count  atomic.Uint64
+	shared timing.Bell
+	// A personal server's change concerns one person, so it wakes only the few whose ids hash alike.
+	personal [1024]timing.Bell
+}
+
+var bellSeed = maphash.MakeSeed()
+
+func (c *Changes) bellOf(personID string) *timing.Bell {
+	return &c.personal[maphash.String(bellSeed, personID)%uint64(len(c.personal))]
 }
 
 // Count grows with every change.
 func (c *Changes) Count() uint64 { return c.count.Load() }
 
-// Next is closed at the next change.
-func (c *Changes) Next() <-chan struct{} { return c.bell.Next() }
-
-func (c *Changes) announce() {
-	c.count.Add(1)
-	c.bell.Ring()
+// Next returns what is closed at the next change of a shared server, and of one of the person's own.
+func (c *Changes) Next(personID string) (shared, own <-chan struct{}) {
+	return c.shared.Next(), c.bellOf(personID).Next()
 }
 
 func (s *Server) announce() {
 	s.version.Add(1)
-	s.changes.announce()
+	s.changes.count.Add(1)
+	if s.scope == Personal {
+		s.changes.bellOf(s.ownerID).Ring()
+	} else {
+		s.changes.shared.Ring()
+	}
 }
 
 // Version grows whenever what the server offers some caller, or its health, has changed.

@@ -94,7 +94,7 @@ func (sl *slot) echo(announced []string) {
 	for list, spec := range wire.Lists {
 		if slices.Contains(announced, spec.Changed) {
 			sl.echoes[list]++
-			sl.server.echoed.announce()
+			sl.server.echoed.Ring()
 		}
 	}
 }

@@ -48,6 +48,7 @@ type Server struct {
 	Access
 	*environment
 	scope       Scope
+	ownerID     string
 	dialer      *upstream.Dialer
 	logger      *slog.Logger
 	redactor    *strings.Replacer   // for logs and errors
@@ -70,7 +71,7 @@ type Server struct {
 
 	version       atomic.Uint64
 	differsByHost atomic.Bool
-	echoed        Changes
+	echoed        timing.Bell
 
 	mu      sync.Mutex
 	slots   map[slotKey]*slot
@@ -83,7 +84,7 @@ type Server struct {
 // newServer probes the operator's servers at once, and others only if they never were.
 func newServer(env *environment, row Row, access Access, stored knowledge, k *keeper, p pinning, save func(*Server)) *Server {
 	s := &Server{
-		Access: access, environment: env, scope: row.Scope, dialer: env.guarded, logger: env.logger.With("connection", row.Name),
+		Access: access, environment: env, scope: row.Scope, ownerID: row.OwnerID, dialer: env.guarded, logger: env.logger.With("connection", row.Name),
 		redactor: redactorOf(access.Secrets), credentials: credentialsIn(access, row.Scope), keeper: k, save: save, storePins: p.store,
 		wake: make(chan struct{}, 1), started: make(chan struct{}), slots: map[slotKey]*slot{},
 	}

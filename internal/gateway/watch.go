@@ -41,7 +41,8 @@ func (x *exchange) watch(ctx context.Context, w watcher) {
 	defer w.caller().Host.Hold()()
 	parting := x.parting()
 	for last := (*toolset.Toolset)(nil); ; {
-		next, caller := x.Toolsets.Changed(), w.caller()
+		shared, own := x.Toolsets.Changed(x.actor)
+		caller := w.caller()
 		t, err := x.currentToolset(ctx, caller, last != nil)
 		if err != nil {
 			return
@@ -65,7 +66,9 @@ func (x *exchange) watch(ctx context.Context, w watcher) {
 		}
 
 		select {
-		case <-next:
+		case <-shared:
+			continue
+		case <-own:
 			continue
 		case <-echoed:
 			continue

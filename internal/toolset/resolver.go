@@ -58,8 +58,10 @@ type viewer struct {
 	capabilities wire.Capabilities
 }
 
-// Changed is closed when what some server offers next changes.
-func (r *Resolver) Changed() <-chan struct{} { return r.Connections.Changes().Next() }
+// Changed returns what is closed when the offer of a shared server next changes, and of one of the actor's own.
+func (r *Resolver) Changed(actor *identity.Actor) (shared, own <-chan struct{}) {
+	return r.Connections.Changes().Next(actor.PersonID)
+}
 
 // For returns what the caller gets from an endpoint, if the actor may use it.
 func (r *Resolver) For(ctx context.Context, actor *identity.Actor, scope Scope, caller connection.Caller) (*Toolset, error) {

@@ -60,6 +60,11 @@ func TestHostsHearOfEveryChangeToTheirToolset(t *testing.T) {
 		after("disabling", do(owner, "PATCH "+path, object{"is_enabled": false}))
 		after("enabling", do(owner, "PATCH "+path, object{"is_enabled": true}), "sales_write")
 		after("a new account", func() { account = member.account(tm.other, "own") }, "sales_write", "github_read")
+		member.ok("PATCH /mcp-connections/"+account, object{"on_change": "accept"})
+		after("a probe of that account", func() {
+			tm.other.SetTools(kit.Tool("read", `"description":"new"`), kit.Tool("write"))
+			member.ok("POST /mcp-connections/"+account+"/test", nil)
+		}, "sales_write", "github_read")
 		after("its deletion", do(member, "DELETE /mcp-connections/"+account, nil), "sales_write")
 		after("publishing", func() { owner.rebindHelper() })
 		after("a rollback", do(owner, "POST /agents/helper/rollback", object{"version": 1}), "sales_write")
