@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -118,6 +119,39 @@ func TestOnlyReplicasWithTheMasterKeyReachEachOther(t *testing.T) {
 }
 
 type relayFunc func(*cluster.Node, http.ResponseWriter, *http.Request, string, []byte) error
+
+func TestABurstOfRelayedCallsSharesConnections(t *testing.T) {
+	const burst = 600
+	at := shared(t)
+	a, b := join(t, at, "k"), join(t, at, "k")
+	var arrivals, calls sync.WaitGroup
+	var alone atomic.Int32
+	arrivals.Add(burst)
+	b.Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.ProtoMajor == 1 {
+			alone.Add(1)
+		}
+		body, _ := io.ReadAll(r.Body)
+		arrivals.Done()
+		arrivals.Wait()
+		_, _ = w.Write(body)
+	}))
+	for i := range burst {
+		calls.Go(func() {
+			w, body := httptest.NewRecorder(), strconv.Itoa(i)
+			if err := a.RelayCall(w, httptest.NewRequest(http.MethodPost, "/mcp", nil), b.ID, []byte(body)); err != nil {
+				t.Error(err)
+				arrivals.Done()
+			} else if w.Body.String() != body {
+				t.Errorf("call %s got %q", body, w.Body)
+			}
+		})
+	}
+	calls.Wait()
+	if n := alone.Load(); n > burst/2 {
+		t.Errorf("%d of %d calls had a connection each", n, burst)
+	}
+}
 
 func TestARelayedCallOutlastsASlowReplicaButNotAFrozenOne(t *testing.T) {
 	at := shared(t)

@@ -38,6 +38,7 @@ type link struct {
 	server    *http.Server
 	transport *http.Transport              // HTTP/2, for messages and for any number of streams
 	calls     *egress.Client               // HTTP/1.1, which costs a short request far less
+	calling   chan struct{}                // has an element for each request under way through calls
 	handler   atomic.Pointer[http.Handler] // for relayed requests
 	answerers sync.Map                     // for messages, by name
 	warnedAt  atomic.Int64
@@ -71,7 +72,7 @@ func (n *Node) listen(ctx context.Context, address string, v *vault.Vault) error
 			return conn, nil
 		},
 	}
-	l.calls = egress.New(egress.Options{ConnectTimeout: dialTimeout, TLS: config})
+	l.calls, l.calling = egress.New(egress.Options{ConnectTimeout: dialTimeout, TLS: config}), make(chan struct{}, maxCalling)
 	go func() { _ = l.server.ServeTLS(directListener{listener}, "", "") }()
 	return nil
 }
@@ -165,9 +166,6 @@ func (n *Node) roundTrip(r *http.Request, p *peer, over http.RoundTripper) (*htt
 	r.URL.Scheme, r.URL.Host = "https", p.Address
 	r.Header.Set(toHeader, p.ID)
 	response, err := over.RoundTrip(r)
-	if errors.Is(err, egress.ErrUnsent) && r.Context().Err() == nil {
-		err = fmt.Errorf("%w: %w", ErrUnreachable, err)
-	}
 	if err == nil && response.StatusCode == http.StatusMisdirectedRequest {
 		_, err = response.Body.Close(), ErrUnreachable
 		response = nil

@@ -10,6 +10,8 @@ import (
 	"net/http/httputil"
 	"sync"
 	"time"
+
+	"github.com/jackfield-mcp/jackfield/internal/egress"
 )
 
 const (
@@ -18,6 +20,8 @@ const (
 	// watchAfter is how long a relayed call lasts before its replica is watched, with a waitMessage that is never answered.
 	watchAfter  = time.Second
 	waitMessage = "cluster.wait"
+	// maxCalling bounds the calls that have a connection each, since a burst of handshakes would time out.
+	maxCalling = 128
 )
 
 type relayedKey struct{}
@@ -51,9 +55,22 @@ func (n *Node) Relay(w http.ResponseWriter, r *http.Request, id string, body []b
 	return n.relay(w, r, n.peer(id), body, n.link.transport)
 }
 
-// RelayCall is Relay for a request that usually ends soon. It costs less, but takes a connection to itself.
+// RelayCall is Relay for a request that usually ends soon. It costs less while it can have a connection to itself.
 func (n *Node) RelayCall(w http.ResponseWriter, r *http.Request, id string, body []byte) error {
-	p := n.peer(id)
+	err := n.relayAlone(w, r, n.peer(id), body)
+	if errors.Is(err, egress.ErrUnsent) && r.Context().Err() == nil { // Only the shared connection tells that a replica is unreachable.
+		return n.Relay(w, r, id, body)
+	}
+	return err
+}
+
+func (n *Node) relayAlone(w http.ResponseWriter, r *http.Request, p *peer, body []byte) error {
+	select {
+	case n.link.calling <- struct{}{}:
+		defer func() { <-n.link.calling }()
+	default:
+		return egress.ErrUnsent
+	}
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	watch := time.AfterFunc(watchAfter, func() {
