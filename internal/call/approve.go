@@ -105,6 +105,7 @@ func (j *job) beginAgain(ctx context.Context, a approval.Approval) *wire.Message
 	if err != nil {
 		return j.notRun(err)
 	}
+	j.leave()
 	return again.callTool(ctx)
 }
 

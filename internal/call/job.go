@@ -29,6 +29,7 @@ type job struct {
 	header   http.Header
 	state    requestState  // from the round before, if any
 	span     *tracing.Span // nil unless requests are traced
+	weight   int           // what it counts for among its member's open calls
 
 	// The rest is for a tool call.
 	record   *audit.Call
@@ -80,11 +81,10 @@ func (j *job) forward(ctx context.Context) *wire.Message {
 	if j.state.Handle != "" {
 		return j.resume(ctx)
 	}
-	member, weight := j.caller.Actor.MemberID, j.weight()
-	if !j.path.open.enter(member, weight, j.path.MaxOpenCalls) {
+	if !j.enter() {
 		return j.tooManyOpen()
 	}
-	defer j.path.open.leave(member, weight)
+	defer j.leave()
 	if j.tool != nil {
 		if response := j.clear(ctx); response != nil {
 			return response

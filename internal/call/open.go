@@ -1,6 +1,7 @@
 package call
 
 import (
+	"math"
 	"sync"
 
 	"github.com/jackfield-mcp/jackfield/internal/wire"
@@ -35,7 +36,26 @@ func (o *openCalls) leave(member string, weight int) {
 	}
 }
 
-func (j *job) weight() int { return 1 + j.asked.Size()/bytesPerCall }
+// enter counts the job among its member's open calls, if there is room.
+func (j *job) enter() bool {
+	weight, limit := 1+j.asked.Size()/bytesPerCall, j.path.MaxOpenCalls
+	if j.awaited != nil { // It was let in before it waited.
+		limit = math.MaxInt
+	}
+	if !j.path.open.enter(j.caller.Actor.MemberID, weight, limit) {
+		return false
+	}
+	j.weight = weight
+	return true
+}
+
+// leave ends that, unless it has ended or been passed on.
+func (j *job) leave() {
+	if j.weight > 0 {
+		j.path.open.leave(j.caller.Actor.MemberID, j.weight)
+		j.weight = 0
+	}
+}
 
 func (j *job) tooManyOpen() *wire.Message {
 	j.refuse()

@@ -11,7 +11,7 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/wire"
 )
 
-// maxParked bounds the calls that wait for one member's answers.
+// maxParked bounds the calls that wait for one member's answers, so that forgotten ones leave room for other calls.
 const maxParked = 1000
 
 // parked is a call to an older server on behalf of a stateless host. When the
@@ -40,10 +40,14 @@ type openQuestion struct {
 func (j *job) runParked(ctx context.Context) *wire.Message {
 	p := &parked{done: make(chan *wire.Message, 1), asked: make(chan struct{}, 1), attending: j}
 	p.relay = j.newRelay(context.Background(), p) //nolint:contextcheck // It outlives the request.
-	release := j.path.Seats.Hold(j.caller.Actor.MemberID)
+	member, weight := j.caller.Actor.MemberID, j.weight
+	j.weight = 0 // The call counts until it ends, and not only during this request.
+	release := j.path.Seats.Hold(member)
 	go func() {
 		defer release()
-		p.done <- p.relay.run()
+		response := p.relay.run()
+		j.path.open.leave(member, weight)
+		p.done <- response
 	}()
 	return p.attend(ctx, j)
 }

@@ -40,3 +40,24 @@ func TestOneMembersOpenCallsAreLimitedByNumberAndSize(t *testing.T) {
 	equal(t, "the open calls", <-results+<-results+<-results, `{}{}{}`)
 	equal(t, "a later call fails", host.Call("up_read", large).IsError(), false)
 }
+
+func TestAParkedCallIsOpenUntilItEnds(t *testing.T) {
+	t.Parallel()
+	finish := make(chan struct{})
+	server := &kit.Server{Revision: kit.Old, Handle: func(r *kit.Request) bool {
+		if !r.Calls("write") {
+			return false
+		}
+		r.Event(`{"jsonrpc":"2.0","id":"ask","method":"elicitation/create","params":` + form + `}`)
+		<-finish
+		return r.Reply(`{"content":[]}`)
+	}}
+	j := serve(t, server, func(s *app.Settings) { s.MaxOpenCalls = 1 })
+	host := kit.Connect(t, j.AgentURL(), j.OwnerKey, kit.New, `{"elicitation":{}}`)
+
+	equal(t, "the first call", kit.Field[string](host.Call("up_write", `{}`).Result, "resultType"), "input_required")
+	refusal := host.Call("up_read", `{}`).Text()
+	close(finish)
+	contains(t, refusal, "Too many")
+	kit.Eventually(t, "room for another call", func() bool { return !host.Call("up_read", `{}`).IsError() })
+}

@@ -320,3 +320,16 @@ func TestRules(t *testing.T) {
 		{"tool": "a", "action": "ask", "when": "1 + 1"}, {"tool": "a", "action": "ask", "approvers": "nobody"},
 	}}).is(400, "body.rules[0].tool", "body.rules[1].when", "body.rules[2].when", "body.rules[3].approvers")
 }
+
+func TestAnApprovedCallIsOneOpenCall(t *testing.T) {
+	t.Parallel()
+	g := newGated(t, echoing(), waiting(time.Minute), func(s *app.Settings) { s.MaxOpenCalls = 1 })
+	host := g.host(kit.Old)
+	for range 2 {
+		response := later(func() kit.Response { return host.Call("pay_write", `{}`) })
+		g.owner.ok("POST /approvals/"+g.owner.pending()+"/approve", nil)
+		if r := <-response; r.IsError() {
+			t.Fatal(r.Text())
+		}
+	}
+}
