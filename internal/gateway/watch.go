@@ -39,13 +39,17 @@ type watcher struct {
 // watch tells a host of changes to its toolset, until the stream should end: also when it loses the right to it.
 func (x *exchange) watch(ctx context.Context, w watcher) {
 	defer w.caller().Host.Hold()()
-	parting := x.parting()
+	parting, actor := x.parting(), x.actor
 	for last := (*toolset.Toolset)(nil); ; {
-		shared, own := x.Toolsets.Changed(x.actor)
+		shared, own := x.Toolsets.Changed(actor)
 		caller := w.caller()
 		t, err := x.currentToolset(ctx, caller, last != nil)
 		if err != nil {
 			return
+		}
+		if caller.Actor.PersonID != actor.PersonID { // Then own is another person's.
+			actor = caller.Actor
+			continue
 		}
 		var echoed <-chan struct{}
 		if t.Server != "" {

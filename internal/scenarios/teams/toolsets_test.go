@@ -34,6 +34,30 @@ func TestToolsAreTheIntersectionAtCallTime(t *testing.T) {
 	})
 }
 
+func TestAStreamFollowsAMemberWhomAProviderPartsFromTheirPerson(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	away := tm.owner.found("Other")
+	member := tm.owner.add("both", "member").accept(away.invite("both", "member"))
+	away.publish("helper", personal(service))
+	f := tm.connectProvider(away, object{"default_role": "member"})
+	f.signedIn(employee("early")) // A provider must have been used before it can be required.
+	away.ok("PATCH /sso", object{"required": true})
+	host := member.host("helper", kit.New)
+	host.Listen(t.Context(), `{"toolsListChanged":true}`)
+	heard := func() int { return len(host.Heard("notifications/tools/list_changed")) }
+	equal(t, "who signs in", f.signedIn(employee("both")).member(), member.id)
+
+	account := "/mcp-connections/" + member.account(tm.other, "own")
+	member.ok("PATCH "+account, object{"on_change": "accept"})
+	for i := range 3 { // The earlier changes could still wake the stream for the first.
+		before := heard()
+		tm.other.SetTools(kit.Tool(fmt.Sprint("new", i)))
+		member.ok("POST "+account+"/test", nil)
+		kit.Eventually(t, "a notification", func() bool { return heard() > before })
+	}
+}
+
 func TestHostsHearOfEveryChangeToTheirToolset(t *testing.T) {
 	inBothEras(t, func(t *testing.T, revision string) {
 		locked := &kit.Server{Handle: func(r *kit.Request) bool { return r.R.Header.Get("X-Key") == "" && r.Status(401, "no key") }}
