@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"embed"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -13,9 +14,14 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-func isMigrated(ctx context.Context, at Location) bool {
+func isMigrated(ctx context.Context, at Location) (bool, error) {
 	s, err := TakeSnapshot(ctx, at)
-	return err == nil && s.Close() == nil && s.Format >= Format()
+	if errors.Is(err, ErrNoInstall) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	return s.Format >= Format(), s.Close()
 }
 
 // migrate applies the migrations, which are written for SQLite, after translating their types.

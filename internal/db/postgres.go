@@ -38,7 +38,9 @@ func openPostgres(ctx context.Context, address string) (*DB, error) {
 	d.serve = func(ctx context.Context) (func() error, error) { return d.serveSchema(ctx, config) }
 	d.configure()
 	err = inTurn(ctx, config, func() error {
-		if !isMigrated(ctx, Location{URL: address}) { // An earlier release's replicas would go on writing in the old way.
+		if migrated, err := isMigrated(ctx, Location{URL: address}); err != nil {
+			return err
+		} else if !migrated { // An earlier release's replicas would go on writing in the old way.
 			unlock, err := d.lock(ctx)
 			if err != nil {
 				return fmt.Errorf("this release must migrate it, so stop all earlier replicas first: %w", err)

@@ -30,7 +30,7 @@ func openSQLite(ctx context.Context, dir string) (*DB, error) {
 		return nil, err
 	}
 	// Making or migrating the database needs the directory: a restore may be under way there, or an earlier release serving.
-	if !isMigrated(ctx, Location{Dir: dir}) {
+	if migrated, _ := isMigrated(ctx, Location{Dir: dir}); !migrated { // If it cannot be read, opening it says why.
 		unlock, err := lockDirectory(dir)
 		if err != nil {
 			return nil, err
