@@ -10,6 +10,9 @@ import (
 	"github.com/jackfield-mcp/jackfield/internal/db"
 )
 
+// prunedAtOnce is about how many rows one transaction deletes.
+const prunedAtOnce = 2000
+
 // Retention says for how many days each record is kept; 0 is for ever.
 type Retention struct {
 	Calls   int `json:"call_days"`
@@ -52,10 +55,36 @@ func (l *Log) pruneCalls(ctx context.Context, before int64) error {
 	if err := l.pruneLog(ctx, callLog, before); err != nil {
 		return err
 	}
-	// No call from that time on can have a route that was old by then.
-	_, err := l.db.Exec(ctx,
-		`DELETE FROM call_routes WHERE id < $1 AND id NOT IN (SELECT route_id FROM calls WHERE id < $2)`, before-routeLife.Microseconds(), before)
-	return err
+	return l.pruneRoutes(ctx, before)
+}
+
+// pruneRoutes deletes the routes that were old at a time, which no later call can have, unless an earlier call is left that does.
+func (l *Log) pruneRoutes(ctx context.Context, before int64) error {
+	used, err := db.All[int64](ctx, l.db.Read, `SELECT DISTINCT route_id FROM calls WHERE id < $1 ORDER BY route_id`, before)
+	if err != nil {
+		return err
+	}
+	old, after := before-routeLife.Microseconds(), int64(math.MinInt64)
+	for _, next := range append(used, old) {
+		if err := l.deleteRoutesBetween(ctx, after, min(next, old)); err != nil || next >= old {
+			return err
+		}
+		after = next
+	}
+	return nil
+}
+
+func (l *Log) deleteRoutesBetween(ctx context.Context, after, before int64) error {
+	for {
+		ids, err := db.All[int64](ctx, l.db.Read, `SELECT id FROM call_routes WHERE id > $1 AND id < $2 ORDER BY id LIMIT $3`, after, before, prunedAtOnce)
+		if err != nil || len(ids) == 0 {
+			return err
+		}
+		after = ids[len(ids)-1]
+		if _, err := l.db.Exec(ctx, `DELETE FROM call_routes WHERE id >= $1 AND id <= $2`, ids[0], after); err != nil {
+			return err
+		}
+	}
 }
 
 func (l *Log) pruneLog(ctx context.Context, log string, before int64) error {
@@ -73,7 +102,6 @@ func (l *Log) pruneLog(ctx context.Context, log string, before int64) error {
 
 // pruneChain believes only authentic links, so that nobody can have it remove a row early by changing a time.
 func (l *Log) pruneChain(ctx context.Context, orgID, log string, before int64) error {
-	const rowsAtOnce = 2000
 	for after := int64(math.MinInt64); ; {
 		links, err := linksAfter(ctx, l.db.Read, orgID, log, after)
 		if err != nil || len(links) == 0 {
@@ -89,7 +117,7 @@ func (l *Log) pruneChain(ctx context.Context, orgID, log string, before int64) e
 			if finished = link.Time >= before; finished {
 				break
 			}
-			if last, entries = link, append(entries, entriesOf(link)...); len(entries) >= rowsAtOnce {
+			if last, entries = link, append(entries, entriesOf(link)...); len(entries) >= prunedAtOnce {
 				break
 			}
 		}

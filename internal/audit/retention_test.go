@@ -123,6 +123,26 @@ func TestBackdatingALinkDoesNotHaveRetentionRemoveIt(t *testing.T) {
 	}
 }
 
+func TestRetentionKeepsTheRouteOfACallThatItKeeps(t *testing.T) {
+	f := open(t, dbtest.Migrated(t))
+	write := func(name string, calls int) {
+		for i := range calls {
+			c := newCall(name)
+			c.Started, c.Tool = c.Started.Add(-48*time.Hour), fmt.Sprint(name, i)
+			f.finished(t, c)
+		}
+		must(t, f.Flush())
+	}
+	write("earlier", 2500)
+	write("kept", 1)
+	f.exec(t, `UPDATE audit_links SET time = 1 WHERE seq = (SELECT MAX(seq) FROM audit_links)`)
+	write("later", 2500)
+	f.pruneUpTo(t, f.moment(t))
+	if routes, kept := f.rows(t, "call_routes"), f.rows(t, "call_routes WHERE tool = 'kept0'"); routes != 1 || kept != 1 {
+		t.Errorf("%d routes are left, %d of them the kept call's", routes, kept)
+	}
+}
+
 func TestContentHasARetentionOfItsOwn(t *testing.T) {
 	f, c := open(t, dbtest.Migrated(t)), newCall("a")
 	c.Content = &audit.Content{OwnerID: org}
