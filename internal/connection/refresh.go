@@ -45,7 +45,7 @@ func (sl *slot) refresh(announced ...string) {
 // what it says is never stored for others.
 func (sl *slot) reread(session *upstream.Session, key slotKey, announced []string) {
 	s := sl.server
-	stored := s.known.Load().listings
+	stored, checkedAt := s.known.Load().listings, s.Status().CheckedAt
 	found := listings{key.capabilities: nil}
 	if session.Dialect.Revision == wire.Stateless {
 		maps.Copy(found, stored)
@@ -64,7 +64,7 @@ func (sl *slot) reread(session *upstream.Session, key slotKey, announced []strin
 	s.mu.Lock()
 	// The probe's process may have become a member's in the meantime.
 	current, everyones := sl.session == session && !sl.retired, sl.key == slotKey{}
-	if current && stored != nil {
+	if current && stored != nil && s.Status().CheckedAt.Equal(checkedAt) { // A failure since then is the later news.
 		s.setWell()
 	}
 	if current && (same && sl.own == nil || maps.EqualFunc(found, sl.own, sameListing)) {
