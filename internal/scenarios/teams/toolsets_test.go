@@ -122,6 +122,38 @@ func TestALaterCollisionKeepsTheFirstServerThatAnswers(t *testing.T) {
 	equal(t, "with the first down", sent(host, "github_read"), "own")
 }
 
+func TestASlowListingHidesNoLaterFailure(t *testing.T) {
+	t.Parallel()
+	var announced, down atomic.Bool
+	failed := make(chan struct{})
+	tm := newTeamOn(t, &kit.Server{Revision: kit.New, Handle: func(r *kit.Request) bool {
+		switch {
+		case r.Calls("write"):
+			announced.Store(true)
+			r.Notify("notifications/tools/list_changed", "{}")
+		case r.Method == "tools/list" && announced.Load():
+			if down.Swap(true) {
+				return r.Status(500, "no")
+			}
+			select {
+			case <-failed:
+			case <-r.R.Context().Done():
+			}
+		}
+		return false
+	}}, nil)
+	crm := tm.owner.connect("crm", tm.up)
+	host := tm.owner.serverHost("crm")
+	host.Call("write", `{}`)
+	kit.Eventually(t, "the slow listing", down.Load)
+	tm.owner.ok("POST /mcp-connections/"+crm+"/test", nil)
+	close(failed)
+	host.Call("unlisted", `{}`) // This waits for lists that are being read.
+	_, since, found := strings.Cut(tm.Logs(), "server is unavailable")
+	equal(t, "failed", found, true)
+	lacks(t, since, "server is ready")
+}
+
 func TestAServersInstructionsArePassedOnOnlyIfAsked(t *testing.T) {
 	t.Parallel()
 	tm := newTeamOn(t, &kit.Server{Revision: kit.New, Handle: func(r *kit.Request) bool {
